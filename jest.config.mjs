@@ -1,0 +1,46 @@
+// Jest runs CommonJS, so the packages that ship only as ES modules are compiled along with our own code.
+const ES_MODULES = [
+  '@fastify',
+  '@nestjs',
+  'content-disposition',
+  'cookie',
+  'eta',
+  'glob',
+  'is-network-error',
+  'jose',
+  'nanoid',
+  'oidc-provider',
+  'p-retry',
+  'path-to-regexp',
+  'quick-lru',
+  'raw-body',
+];
+
+const USES_IMPORT = 'mongodb/lib/runtime_adapters';
+
+const swc = {
+  jsc: {
+    target: 'es2022',
+    parser: { syntax: 'typescript', decorators: true },
+    transform: { legacyDecorator: true, decoratorMetadata: true },
+  },
+  module: { type: 'commonjs' },
+};
+
+export default {
+  roots: ['<rootDir>/libs', '<rootDir>/apps', '<rootDir>/test'],
+  testMatch: ['**/*.spec.ts'],
+  transform: { '\\.m?[jt]s$': ['@swc/jest', swc] },
+  transformIgnorePatterns: [
+    `/node_modules/(?!(.*/node_modules/)?(${ES_MODULES.join('|')})/|${USES_IMPORT})`,
+    '<rootDir>/dist/',
+  ],
+  moduleNameMapper: { '^@muster/(.*)$': '<rootDir>/libs/$1/src' },
+  setupFiles: ['reflect-metadata'],
+  globalSetup: '<rootDir>/test/support/global-setup.ts',
+  globalTeardown: '<rootDir>/test/support/global-teardown.ts',
+  testTimeout: 60_000,
+  // Many tests start real processes, which need the cores more than a second worker does.
+  maxWorkers: '50%',
+  workerIdleMemoryLimit: '1GB',
+};

@@ -1,0 +1,27 @@
+export interface Actor {
+  kind: 'human' | 'service' | 'agent' | 'system';
+  /** An OIDC subject, an agent's id, or the name of one of Muster's own jobs. */
+  id: string;
+  name: string;
+}
+
+/** Who asks for a change, and as part of what. */
+export interface Origin {
+  actor: Actor;
+  correlationId: string;
+  /** The request or the event that led to the change. */
+  causationId: string;
+}
+
+export function isMember(actor: Actor): boolean {
+  return actor.kind === 'human' || actor.kind === 'service';
+}
+
+/** A member stays the same actor when its kind changes, and is never an agent that has the same id. */
+export function sameActor(a: Actor, b: Actor): boolean {
+  return a.id === b.id && (a.kind === b.kind || (isMember(a) && isMember(b)));
+}
+
+export function systemActor(job: string): Actor {
+  return { kind: 'system', id: job, name: 'Muster' };
+}

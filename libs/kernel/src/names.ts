@@ -1,0 +1,16 @@
+/** Ids that callers choose. They never hold the `:` that separates the parts of a stream's name. */
+export const ID_PATTERN = /^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/;
+
+/**
+ * The form in which two texts are equal when they differ only in case or Unicode form.
+ * Going through upper case also unites ß with ss, and the two lower-case sigmas.
+ */
+export function foldCase(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .toUpperCase()
+    .toLowerCase()
+    .replaceAll('ς', 'σ')
+    .normalize('NFKC');
+}

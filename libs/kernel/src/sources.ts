@@ -1,0 +1,17 @@
+/** Injected, so that tests can move time. */
+export abstract class Clock {
+  abstract now(): Date;
+}
+
+/** Injected, so that tests can predict ids. Each is a lower-case UUID. */
+export abstract class Ids {
+  abstract next(): string;
+}
+
+/** Structured logging, in pino's order of arguments. */
+export abstract class Log {
+  abstract debug(fields: object, message: string): void;
+  abstract info(fields: object, message: string): void;
+  abstract warn(fields: object, message: string): void;
+  abstract error(fields: object, message: string): void;
+}

@@ -1,0 +1,49 @@
+// Installs and builds whatever is missing or stale. It is JavaScript because it runs before anything is installed.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const [major, minor] = process.versions.node.split('.').map(Number);
+if (major < 20 || (major === 20 && minor < 19) || major === 21 || (major === 22 && minor < 12)) {
+  console.error(`Muster needs Node 20.19, 22.12 or later. This is ${process.version}.`);
+  process.exit(1);
+}
+
+function filesUnder(path) {
+  if (!statSync(path).isDirectory()) return path.endsWith('.spec.ts') ? [] : [path];
+  return readdirSync(path)
+    .sort()
+    .flatMap((name) => filesUnder(join(path, name)));
+}
+
+function fingerprint(paths) {
+  // Native modules are built for one version of Node.
+  const hash = createHash('sha256').update(process.versions.modules);
+  for (const file of paths.flatMap(filesUnder)) hash.update(file).update(readFileSync(file));
+  return hash.digest('hex');
+}
+
+function ensure({ stamp, inputs, doing, command }) {
+  const wanted = fingerprint(inputs);
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
+  console.log(`${doing}…`);
+  rmSync(stamp, { force: true });
+  const { status } = spawnSync(command, { stdio: 'inherit', shell: true });
+  if (status !== 0) process.exit(status ?? 1);
+  writeFileSync(stamp, wanted);
+}
+
+ensure({
+  stamp: 'node_modules/.installed',
+  inputs: ['package-lock.json'],
+  doing: 'Installing dependencies (about two minutes where SQLite has to be compiled)',
+  command: 'npm ci --include=dev --no-audit --no-fund --loglevel=error',
+});
+
+ensure({
+  stamp: 'dist/.built',
+  inputs: ['package-lock.json', 'tsconfig.json', 'nest-cli.json', 'apps', 'libs', 'tools'],
+  doing: 'Building',
+  command: 'npm run --silent build',
+});
