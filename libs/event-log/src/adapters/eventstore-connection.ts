@@ -1,0 +1,65 @@
+import {
+  AccessDeniedError,
+  EventStoreDBClient,
+  MaxAppendSizeExceededError,
+  StreamDeletedError,
+  WrongExpectedVersionError,
+  type BaseOptions,
+} from '@eventstore/db-client';
+import { parseConnectionString } from '@eventstore/db-client/dist/Client/parseConnectionString';
+import { LOG_TIMEOUT_MS, logUnavailable } from '../port';
+import { pause, within } from '../signal';
+
+/** A lost reply is given up on after this long, which leaves time to ask again. */
+const ATTEMPT_TIMEOUT_MS = 2_500;
+const RETRY_PAUSE_MS = 100;
+
+/** Answers, as opposed to failures to get one. Asking again would change nothing. */
+const FINAL_ERRORS = [WrongExpectedVersionError, StreamDeletedError, MaxAppendSizeExceededError];
+
+export function assertConnectionString(url: string): void {
+  parseConnectionString(url);
+}
+
+/** The EventStoreDB client, made to answer in bounded time and to ride through an election. */
+export class EventStoreConnection {
+  readonly client: EventStoreDBClient;
+  readonly callOptions: BaseOptions;
+
+  constructor(url: string) {
+    this.client = EventStoreDBClient.connectionString(url);
+    containFailedRediscovery(this.client);
+    this.callOptions = {
+      // A follower may lag, and a decision must not.
+      requiresLeader: true,
+      // Explicit credentials select the plain Append call. The default, batchAppend, fails every pending
+      // append of the process when one connection breaks, and throws uncaught on a reply that comes late.
+      credentials: parseConnectionString(url).defaultCredentials ?? { username: '', password: '' },
+    };
+  }
+
+  /** Repeats an idempotent call until it is answered. Reads ignore deadlines, so the timer is our own. */
+  async call<T>(attempt: (abandoned: AbortSignal) => Promise<T>): Promise<T> {
+    const deadline = performance.now() + LOG_TIMEOUT_MS;
+    for (;;) {
+      const abandon = new AbortController();
+      const timeoutMs = Math.min(ATTEMPT_TIMEOUT_MS, deadline - performance.now());
+      try {
+        return await within(timeoutMs, attempt(abandon.signal), () => new Error('The call timed out.'));
+      } catch (error) {
+        abandon.abort();
+        if (FINAL_ERRORS.some((type) => error instanceof type)) throw error;
+        const outOfTime = performance.now() + 2 * RETRY_PAUSE_MS >= deadline;
+        if (outOfTime || error instanceof AccessDeniedError) throw logUnavailable(error);
+        await pause(RETRY_PAUSE_MS);
+      }
+    }
+  }
+}
+
+/** The client does not await its own reconnection, so a discovery that fails would end the process. */
+function containFailedRediscovery(client: EventStoreDBClient): void {
+  const internals = client as unknown as { handleError: (...args: unknown[]) => Promise<void> };
+  const reconnect = internals.handleError;
+  internals.handleError = (...args) => reconnect(...args).catch(() => undefined);
+}

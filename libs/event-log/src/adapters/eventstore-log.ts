@@ -1,0 +1,228 @@
+import * as esdb from '@eventstore/db-client';
+import {
+  assertAppendable,
+  eventBytes,
+  EventLog,
+  fromPosition,
+  LOG_TIMEOUT_MS,
+  logUnavailable,
+  NO_STREAM,
+  SliceBuilder,
+  toPosition,
+  WrongRevision,
+  type Append,
+  type Position,
+  type ReadOptions,
+  type RecordedEvent,
+  type Slice,
+} from '../port';
+import { EventStoreConnection } from './eventstore-connection';
+
+export { assertConnectionString } from './eventstore-connection';
+
+interface Call extends AsyncIterable<esdb.ResolvedEvent> {
+  on(event: 'error', listener: () => void): unknown;
+  destroy(error: Error): unknown;
+}
+
+/** The production log. With a `prefix` on every stream's name, several installations can share a server. */
+export class EventStoreLog extends EventLog {
+  private readonly connection: EventStoreConnection;
+
+  constructor(
+    url: string,
+    private readonly prefix = '',
+  ) {
+    super();
+    this.connection = new EventStoreConnection(url);
+  }
+
+  /** After a lost reply the very same batch is sent again: success then means that it is stored once. */
+  async append(append: Append): Promise<Position> {
+    assertAppendable(append);
+    const { client, callOptions } = this.connection;
+    const events = append.events.map((event) => esdb.jsonEvent(event as esdb.JSONEventType & { id: string }));
+    const expectedRevision =
+      append.expectedRevision === NO_STREAM ? esdb.NO_STREAM : BigInt(append.expectedRevision);
+    const options: esdb.AppendToStreamOptions = {
+      ...callOptions,
+      expectedRevision,
+      deadline: LOG_TIMEOUT_MS,
+    };
+    try {
+      const { position } = await this.connection.call(() =>
+        client.appendToStream(this.prefix + append.stream, events, options),
+      );
+      return position ? toPosition(position.commit, position.prepare) : await this.positionOfRepeated(append);
+    } catch (error) {
+      throw error instanceof esdb.WrongExpectedVersionError ? new WrongRevision(append) : error;
+    }
+  }
+
+  readStream(stream: string, { from, limit, backwards }: ReadOptions<number>): Promise<Slice> {
+    const { client, callOptions } = this.connection;
+    const fromRevision = from === undefined ? edge(backwards) : BigInt(from);
+    const options = { ...callOptions, fromRevision, maxCount: limit, direction: direction(backwards) };
+    return this.connection.call(async (abandoned) => {
+      const slice = new SliceBuilder(limit);
+      const read = client.readStream(this.prefix + stream, options);
+      try {
+        for await (const record of records(read, () => read.cancel(), abandoned)) {
+          slice.add(this.toEvent(record));
+          if (slice.cutShort) break;
+        }
+      } catch (error) {
+        if (!(error instanceof esdb.StreamNotFoundError)) throw error;
+      }
+      return slice.build();
+    });
+  }
+
+  /** The server cannot filter this read, so it goes by rounds until enough of the records were ours. */
+  async readAll({ from, limit, backwards }: ReadOptions<Position>): Promise<Slice> {
+    const slice = new SliceBuilder(limit);
+    // Backwards, the server starts just before the position given.
+    const first = backwards && from !== undefined ? await this.eventAt(from) : undefined;
+    if (first) slice.add(first);
+
+    let seen = first?.position;
+    for (let round = 0, ended = false; !ended && !slice.full; round++) {
+      const options = { from: seen ?? from, limit: Math.max(limit, round === 0 ? 8 : 500), backwards };
+      const scanned = await this.connection.call((abandoned) => this.scan(options, abandoned));
+      for (const { position, event } of scanned.found) {
+        if (event && position !== seen) slice.add(event);
+        seen = position;
+      }
+      ended = scanned.ended;
+    }
+    return slice.build();
+  }
+
+  async eventAt(position: Position): Promise<RecordedEvent | undefined> {
+    return this.connection.call(async (abandoned) => {
+      try {
+        const { found } = await this.scan({ from: position, limit: 1 }, abandoned);
+        return found.find((record) => record.position === position)?.event;
+      } catch (error) {
+        if (isBadPosition(error)) return undefined;
+        throw error;
+      }
+    });
+  }
+
+  async *subscribe(after: Position | undefined, signal: AbortSignal): AsyncGenerator<RecordedEvent> {
+    const { client, callOptions } = this.connection;
+    const subscription = client.subscribeToAll({
+      ...callOptions,
+      fromPosition: after === undefined ? esdb.START : fromPosition(after),
+      filter: this.prefix ? esdb.streamNameFilter({ prefixes: [this.prefix] }) : esdb.excludeSystemEvents(),
+    });
+    try {
+      for await (const record of records(subscription, () => subscription.unsubscribe(), signal)) {
+        if (this.isOurs(record)) yield this.toEvent(record);
+      }
+    } catch (error) {
+      if (!signal.aborted) throw logUnavailable(error);
+    }
+    if (!signal.aborted) throw logUnavailable(new Error('The server ended the subscription.'));
+  }
+
+  async truncate(stream: string, before: number): Promise<void> {
+    const { client, callOptions } = this.connection;
+    await this.connection.call(() =>
+      client.setStreamMetadata(this.prefix + stream, { truncateBefore: before }, callOptions),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.connection.client.dispose();
+  }
+
+  /** One unfiltered read of `$all`. Records that are not ours come back as bare positions. */
+  private async scan(
+    { from, limit, backwards }: ReadOptions<Position>,
+    abandoned: AbortSignal,
+  ): Promise<{ found: { position: Position; event?: RecordedEvent }[]; ended: boolean }> {
+    const { client, callOptions } = this.connection;
+    const read = client.readAll({
+      ...callOptions,
+      fromPosition: from === undefined ? edge(backwards) : fromPosition(from),
+      direction: direction(backwards),
+      maxCount: limit,
+    });
+    const found = [];
+    const ours = new SliceBuilder(Infinity);
+    for await (const record of records(read, () => read.cancel(), abandoned)) {
+      const event = this.isOurs(record) ? this.toEvent(record) : undefined;
+      found.push({ position: positionOf(record), event });
+      if (event) ours.add(event);
+      if (ours.full) return { found, ended: false };
+    }
+    return { found, ended: found.length < limit };
+  }
+
+  /** The server gives no position when it recognises a repeated append from its index alone. */
+  private async positionOfRepeated(append: Append): Promise<Position> {
+    const from = append.expectedRevision + append.events.length;
+    const [last] = (await this.readStream(append.stream, { from, limit: 1 })).events;
+    if (!last || last.id !== append.events.at(-1)?.id) throw new WrongRevision(append);
+    return last.position;
+  }
+
+  private isOurs({ streamId }: esdb.RecordedEvent): boolean {
+    return streamId.startsWith(this.prefix) && !streamId.startsWith('$');
+  }
+
+  private toEvent(record: esdb.RecordedEvent): RecordedEvent {
+    const { id, type, data, metadata } = record;
+    return {
+      id,
+      type,
+      data,
+      metadata,
+      stream: record.streamId.slice(this.prefix.length),
+      revision: Number(record.revision),
+      position: positionOf(record),
+      bytes: eventBytes(record),
+    };
+  }
+}
+
+/** Iterates a call with back-pressure. The client leaves a call open on `break`, and hangs on a cancelled one. */
+async function* records(
+  call: Call,
+  cancel: () => Promise<void>,
+  abandoned: AbortSignal,
+): AsyncGenerator<esdb.RecordedEvent> {
+  const abandon = (): unknown => call.destroy(new Error('The call was abandoned.'));
+  // An error that comes once iteration has stopped would be uncaught.
+  call.on('error', () => undefined);
+  abandoned.addEventListener('abort', abandon);
+  if (abandoned.aborted) abandon();
+  let ended = false;
+  try {
+    for await (const { event } of call) if (event) yield event;
+    ended = true;
+  } finally {
+    abandoned.removeEventListener('abort', abandon);
+    if (!ended) cancel().catch(() => undefined);
+  }
+}
+
+function positionOf({ position, streamId }: esdb.RecordedEvent): Position {
+  if (!position) throw new Error(`The server gave no position for an event of ${streamId}.`);
+  return toPosition(position.commit, position.prepare);
+}
+
+/** A position inside a record is a caller's bad cursor, and no outage. */
+function isBadPosition(error: unknown): boolean {
+  return error instanceof esdb.UnknownError && error.message.includes('InvalidPosition');
+}
+
+function edge(backwards = false): typeof esdb.START | typeof esdb.END {
+  return backwards ? esdb.END : esdb.START;
+}
+
+function direction(backwards = false): esdb.Direction {
+  return backwards ? esdb.BACKWARDS : esdb.FORWARDS;
+}

@@ -1,0 +1,205 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import Database from 'better-sqlite3';
+import pRetry from 'p-retry';
+import {
+  assertAppendable,
+  EventLog,
+  fromPosition,
+  LOG_TIMEOUT_MS,
+  logUnavailable,
+  NO_STREAM,
+  SliceBuilder,
+  toPosition,
+  WrongRevision,
+  type Append,
+  type Position,
+  type ReadOptions,
+  type RecordedEvent,
+  type Slice,
+} from '../port';
+import { eventsAfter } from '../reading';
+import { Signal } from '../signal';
+
+const FORMAT_VERSION = 1;
+
+/** How soon a subscription sees what another process appended. */
+const POLL_MS = 20;
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS events (
+    position INTEGER PRIMARY KEY,
+    stream   TEXT    NOT NULL,
+    revision INTEGER NOT NULL,
+    id       TEXT    NOT NULL,
+    type     TEXT    NOT NULL,
+    data     TEXT    NOT NULL,
+    metadata TEXT    NOT NULL,
+    UNIQUE (stream, revision)
+  ) STRICT;
+  PRAGMA user_version = ${FORMAT_VERSION};`;
+
+const QUERIES = {
+  insert: 'INSERT INTO events (stream, revision, id, type, data, metadata) VALUES (?, ?, ?, ?, ?, ?)',
+  lastRevision: 'SELECT max(revision) AS revision FROM events WHERE stream = ?',
+  ids: 'SELECT id, position FROM events WHERE stream = ? AND revision > ? ORDER BY revision LIMIT ?',
+  stream: 'SELECT * FROM events WHERE stream = ? AND revision >= ? ORDER BY revision',
+  streamBackwards: 'SELECT * FROM events WHERE stream = ? AND revision <= ? ORDER BY revision DESC',
+  all: 'SELECT * FROM events WHERE position >= ? ORDER BY position',
+  allBackwards: 'SELECT * FROM events WHERE position <= ? ORDER BY position DESC',
+  truncate: 'DELETE FROM events WHERE stream = ? AND revision < ?',
+};
+
+interface Row {
+  position: number;
+  stream: string;
+  revision: number;
+  id: string;
+  type: string;
+  data: string;
+  metadata: string;
+}
+
+/** The embedded log: one SQLite file, which several processes may share. */
+export class SqliteLog extends EventLog {
+  private readonly db: Database.Database;
+  private readonly sql: Record<keyof typeof QUERIES, Database.Statement>;
+  private readonly appended = new Signal();
+  private group?: { appends: Append[]; results: Promise<(Position | WrongRevision)[]> };
+
+  constructor(file: string) {
+    super();
+    this.db = new Database(file);
+    const version = this.db.pragma('user_version', { simple: true }) as number;
+    if (version > FORMAT_VERSION) throw new Error(`${file} was written by a later release of Muster.`);
+    this.db.pragma('journal_mode = WAL');
+    this.db.pragma('synchronous = FULL');
+    this.db.pragma('secure_delete = ON');
+    if (version < FORMAT_VERSION) this.db.exec(SCHEMA);
+    // SQLite would wait for another process's lock with the event loop blocked. `patiently` waits instead.
+    this.db.pragma('busy_timeout = 0');
+    const prepared = Object.entries(QUERIES).map(([name, query]) => [name, this.db.prepare(query)]);
+    this.sql = Object.fromEntries(prepared) as typeof this.sql;
+  }
+
+  /** The appends of one turn of the event loop share a transaction, and so one sync to disk. */
+  async append(append: Append): Promise<Position> {
+    assertAppendable(append);
+    const group = (this.group ??= this.openGroup());
+    const index = group.appends.push(append) - 1;
+    const result = (await group.results)[index] as Position | WrongRevision;
+    if (result instanceof WrongRevision) throw result;
+    return result;
+  }
+
+  readStream(stream: string, { from, limit, backwards }: ReadOptions<number>): Promise<Slice> {
+    return backwards
+      ? this.read(this.sql.streamBackwards, [stream, from ?? Number.MAX_SAFE_INTEGER], limit)
+      : this.read(this.sql.stream, [stream, from ?? 0], limit);
+  }
+
+  readAll({ from, limit, backwards }: ReadOptions<Position>): Promise<Slice> {
+    const row = from === undefined ? undefined : Number(fromPosition(from).commit);
+    return backwards
+      ? this.read(this.sql.allBackwards, [row ?? Number.MAX_SAFE_INTEGER], limit)
+      : this.read(this.sql.all, [row ?? 0], limit);
+  }
+
+  async eventAt(position: Position): Promise<RecordedEvent | undefined> {
+    const { events } = await this.readAll({ from: position, limit: 1 });
+    return events.find((event) => event.position === position);
+  }
+
+  async *subscribe(after: Position | undefined, signal: AbortSignal): AsyncGenerator<RecordedEvent> {
+    for (let cursor = after; !signal.aborted;) {
+      const events = await eventsAfter(this, cursor, 500);
+      cursor = events.at(-1)?.position ?? cursor;
+      if (events.length === 0) await this.appended.wait(POLL_MS, signal);
+      yield* events;
+    }
+  }
+
+  async truncate(stream: string, before: number): Promise<void> {
+    await this.patiently(() => this.sql.truncate.run(stream, before));
+    // Without this the erased rows would linger in the write-ahead log.
+    await this.patiently(() => this.db.pragma('wal_checkpoint(TRUNCATE)'));
+  }
+
+  async close(): Promise<void> {
+    await this.group?.results.catch(() => undefined);
+    this.db.close();
+  }
+
+  private openGroup(): NonNullable<SqliteLog['group']> {
+    const appends: Append[] = [];
+    const commit = this.db.transaction(() => appends.map((append) => this.insert(append)));
+    const results = nextTurn().then(async () => {
+      this.group = undefined;
+      const positions = await this.patiently(() => commit.immediate());
+      this.appended.notify();
+      return positions;
+    });
+    return { appends, results };
+  }
+
+  private insert(append: Append): Position | WrongRevision {
+    const { stream, expectedRevision, events } = append;
+    const { revision } = this.sql.lastRevision.get(stream) as { revision: number | null };
+    if ((revision ?? NO_STREAM) !== expectedRevision) {
+      return this.storedBefore(append) ?? new WrongRevision(append);
+    }
+    let row: number | bigint = 0;
+    for (const [index, { id, type, data, metadata }] of events.entries()) {
+      const values = [id, type, JSON.stringify(data), JSON.stringify(metadata)];
+      row = this.sql.insert.run(stream, expectedRevision + 1 + index, ...values).lastInsertRowid;
+    }
+    return toPosition(row);
+  }
+
+  private storedBefore({ stream, expectedRevision, events }: Append): Position | undefined {
+    const rows = this.sql.ids.all(stream, expectedRevision, events.length) as Pick<Row, 'id' | 'position'>[];
+    const last = rows.at(-1);
+    return last && events.every(({ id }, index) => rows[index]?.id === id)
+      ? toPosition(last.position)
+      : undefined;
+  }
+
+  private async read(query: Database.Statement, parameters: unknown[], limit: number): Promise<Slice> {
+    const found = await this.patiently(() => {
+      const slice = new SliceBuilder(limit);
+      for (const row of query.iterate(...parameters) as IterableIterator<Row>) {
+        slice.add(toEvent(row));
+        if (slice.full) break;
+      }
+      return slice.build();
+    });
+    // Reads are synchronous, so a long scan would otherwise hold up every request until its end.
+    if (found.more && limit > 1) await nextTurn();
+    return found;
+  }
+
+  private async patiently<T>(work: () => T): Promise<T> {
+    try {
+      return await pRetry(work, {
+        shouldRetry: ({ error }) =>
+          error instanceof Database.SqliteError && error.code.startsWith('SQLITE_BUSY'),
+        retries: Infinity,
+        minTimeout: 1,
+        maxTimeout: 20,
+        randomize: true,
+        maxRetryTime: LOG_TIMEOUT_MS,
+      });
+    } catch (error) {
+      throw error instanceof Database.SqliteError ? logUnavailable(error) : error;
+    }
+  }
+}
+
+function toEvent({ position, data, metadata, ...rest }: Row): RecordedEvent {
+  return {
+    ...rest,
+    position: toPosition(position),
+    data: JSON.parse(data),
+    metadata: JSON.parse(metadata),
+    bytes: data.length + metadata.length,
+  };
+}

@@ -1,0 +1,113 @@
+import { createHash } from 'node:crypto';
+import {
+  canonicalJson,
+  categoryOf,
+  isObject,
+  omit,
+  own,
+  type AnyStreamKind,
+  type DomainEvent,
+  type Envelope,
+  type Origin,
+  type Stored,
+  type StreamKey,
+  type StreamKind,
+} from '@muster/kernel';
+import type { Position, RecordedEvent } from './port';
+
+/** A decoded event, with its place in the log that it was read from. */
+export type Logged<E extends DomainEvent> = Stored<E> & { position: Position };
+
+/** The last event of a stream, to which the next one is chained. */
+export interface ChainEnd {
+  stream: string;
+  revision: number;
+  hash: string | null;
+}
+
+export interface Occasion {
+  key: StreamKey;
+  origin: Origin;
+  time: Date;
+}
+
+type Hashable = Pick<RecordedEvent, 'id' | 'stream' | 'revision' | 'type' | 'data'> & {
+  metadata: Omit<Envelope, 'hash'>;
+};
+
+/** Covers the event as stored, but for the hash itself and the log position, so it survives a move. */
+export function hashOf({ id, stream, revision, type, data, metadata }: Hashable): string {
+  const covered = { id, stream, revision, type, data, metadata: omit(metadata as Envelope, ['hash']) };
+  return createHash('sha256').update(canonicalJson(covered)).digest('hex');
+}
+
+/** Gives a decided event its envelope and its place after `end`. */
+export function chain<E extends DomainEvent>(
+  kind: AnyStreamKind,
+  event: E,
+  id: string,
+  end: ChainEnd,
+  { key, origin, time }: Occasion,
+): Stored<E> {
+  const metadata = {
+    schemaVersion: (kind.events[event.type]?.upcasts?.length ?? 0) + 1,
+    workspaceId: key.workspaceId,
+    agentId: key.agentId ?? null,
+    actor: origin.actor,
+    time: time.toISOString(),
+    correlationId: origin.correlationId,
+    causationId: origin.causationId,
+    previousHash: end.hash,
+  };
+  const placed = { ...event, id, stream: end.stream, revision: end.revision + 1, metadata };
+  return { ...placed, metadata: { ...metadata, hash: hashOf(placed) } };
+}
+
+export class UndecodableEvent extends Error {
+  override readonly name = 'UndecodableEvent';
+
+  constructor({ type, revision, stream }: Omit<RecordedEvent, 'position' | 'bytes'>, reason: string) {
+    super(`Cannot read ${type} at revision ${revision} of ${stream}: ${reason}.`);
+  }
+}
+
+/** Lifts a stored event to today's schema. What this release does not understand is an error, never skipped. */
+export function decode<E extends DomainEvent, R extends Omit<RecordedEvent, 'position' | 'bytes'>>(
+  kind: StreamKind<unknown, E> | AnyStreamKind,
+  recorded: R,
+): Stored<E> & Omit<R, keyof Stored<DomainEvent>> {
+  const { data, metadata } = recorded;
+  const type = own(kind.events, recorded.type);
+  if (!type) throw new UndecodableEvent(recorded, 'this release does not know its type');
+  if (!isObject(data)) throw new UndecodableEvent(recorded, 'its data is not a JSON object');
+  if (!isEnvelope(metadata)) throw new UndecodableEvent(recorded, 'it has no envelope');
+
+  const upcasts = type.upcasts ?? [];
+  if (metadata.schemaVersion > upcasts.length + 1) {
+    throw new UndecodableEvent(recorded, `schema version ${metadata.schemaVersion} needs a later release`);
+  }
+  const lifted = upcasts
+    .slice(metadata.schemaVersion - 1)
+    .reduce<object>((old, lift) => lift(old as never), data);
+  return { ...recorded, data: lifted } as unknown as Stored<E> & R;
+}
+
+/** Decodes the event if it belongs to one of the kinds. */
+export function decodeAmong<E extends DomainEvent>(
+  kinds: readonly AnyStreamKind[],
+  recorded: RecordedEvent,
+): Logged<E> | undefined {
+  const category = categoryOf(recorded.stream);
+  const kind = kinds.find((candidate) => candidate.category === category);
+  return kind && decode<E, RecordedEvent>(kind, recorded);
+}
+
+export function isEnvelope(metadata: unknown): metadata is Envelope {
+  return (
+    isObject(metadata) &&
+    Number.isInteger(metadata.schemaVersion) &&
+    typeof metadata.hash === 'string' &&
+    typeof metadata.time === 'string' &&
+    isObject(metadata.actor)
+  );
+}

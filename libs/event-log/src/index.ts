@@ -1,0 +1,14 @@
+export * from './adapters/eventstore-log';
+export * from './adapters/sqlite-log';
+export * from './envelope';
+export * from './keyring';
+export * from './port';
+export * from './reading';
+export * from './signal';
+export * from './streams/fold';
+export * from './streams/idempotency';
+export * from './streams/snapshots';
+export * from './streams/streams';
+export type { Decide, Escort, ExecuteOptions, Moment, Outcome } from './streams/writer';
+export * from './tail/log-tail';
+export * from './tail/write-marks';

@@ -1,0 +1,119 @@
+import type { DomainEvent, StreamKind } from '@muster/kernel';
+import { NO_STREAM, type EventLog, type Position } from '../port';
+import { foldOne, foldOnward, unfolded, type Folded } from './fold';
+import type { Snapshots } from './snapshots';
+
+/** Shorter streams are quicker to fold than to fetch a snapshot for. */
+const SNAPSHOT_EVERY = 200;
+
+/** A large state is saved less often, so that saving stays a fixed share of the work. */
+const SNAPSHOT_BYTES_PER_EVENT = 2_000;
+
+const OVERHEAD_BYTES = 500;
+
+/** One stream's folded state in this process, and the ways to bring it up to date. */
+export class CachedStream<State, E extends DomainEvent> {
+  private folded?: Folded<State>;
+  private refreshing?: Promise<unknown>;
+  private announced = NO_STREAM;
+  private snapshotRevision = NO_STREAM;
+  private weighed = { stateBytes: 0, atBytes: 0 };
+
+  constructor(
+    readonly kind: StreamKind<State, E>,
+    readonly stream: string,
+    private readonly log: EventLog,
+    private readonly snapshots: Snapshots,
+  ) {}
+
+  /** The state, unless the subscription has announced an event that it lacks. */
+  get ready(): Folded<State> | undefined {
+    return this.folded && this.folded.revision >= this.announced ? this.folded : undefined;
+  }
+
+  get position(): Position | undefined {
+    return this.folded?.position;
+  }
+
+  /** An upper estimate of the memory held. It is measured anew only when it may have doubled. */
+  get weight(): number {
+    const bytes = this.folded?.bytes ?? 0;
+    if (Math.abs(bytes - this.weighed.atBytes) > this.weighed.stateBytes) {
+      this.weighed = { stateBytes: JSON.stringify(this.folded?.state ?? null).length, atBytes: bytes };
+    }
+    return OVERHEAD_BYTES + this.weighed.stateBytes + Math.abs(bytes - this.weighed.atBytes);
+  }
+
+  announce(revision: number): void {
+    this.announced = Math.max(this.announced, revision);
+  }
+
+  async view(): Promise<Folded<State>> {
+    if (!this.ready) await this.refreshing;
+    return this.ready ?? this.current();
+  }
+
+  /** Reads the log, so the result holds every event that was stored before this call. */
+  async current(): Promise<Folded<State>> {
+    const reading = this.read();
+    this.refreshing = reading;
+    try {
+      return await reading;
+    } finally {
+      if (this.refreshing === reading) this.refreshing = undefined;
+    }
+  }
+
+  /** Takes a later state, whether read or just appended. */
+  advance(folded: Folded<State>): Folded<State> {
+    if (this.folded && this.folded.revision > folded.revision) return this.folded;
+    this.folded = folded;
+    this.snapshotIfDue(folded);
+    return folded;
+  }
+
+  private async read(): Promise<Folded<State>> {
+    const known = this.folded;
+    const onward = known && (await foldOnward(this.log, this.kind, this.stream, known));
+    if (onward) return this.advance(onward);
+
+    const loaded = await this.load();
+    if (known && this.folded === known) {
+      this.folded = undefined;
+      this.announced = NO_STREAM;
+    }
+    return this.advance(loaded);
+  }
+
+  private async load(): Promise<Folded<State>> {
+    const { events, more } = await this.log.readStream(this.stream, { limit: SNAPSHOT_EVERY });
+    const fromSnapshot = more ? await this.loadFromSnapshot() : undefined;
+    if (fromSnapshot) return fromSnapshot;
+
+    const start = events.reduce((folded, event) => foldOne(this.kind, folded, event), unfolded(this.kind));
+    return more ? ((await foldOnward(this.log, this.kind, this.stream, start)) ?? this.load()) : start;
+  }
+
+  private async loadFromSnapshot(): Promise<Folded<State> | undefined> {
+    const format = this.kind.snapshot;
+    const snapshot = format && (await this.snapshots.load(this.stream, format.version));
+    if (!snapshot) return undefined;
+
+    const { revision, hash, json } = snapshot;
+    const saved = { state: format.restore(JSON.parse(json)), revision, hash, bytes: json.length };
+    const folded = await foldOnward(this.log, this.kind, this.stream, saved);
+    if (folded) this.snapshotRevision = revision;
+    return folded;
+  }
+
+  private snapshotIfDue({ state, revision, hash }: Folded<State>): void {
+    const every = Math.max(SNAPSHOT_EVERY, this.weighed.stateBytes / SNAPSHOT_BYTES_PER_EVENT);
+    if (!this.kind.snapshot || hash === null || revision - this.snapshotRevision < every) return;
+    this.snapshotRevision = revision;
+    this.snapshots.save(this.stream, this.kind.snapshot.version, {
+      revision,
+      hash,
+      json: JSON.stringify(state),
+    });
+  }
+}

@@ -1,0 +1,131 @@
+import { createHash } from 'node:crypto';
+import {
+  canonicalJson,
+  Refused,
+  type DomainEvent,
+  type Ids,
+  type Origin,
+  type Stored,
+  type StreamKey,
+  type StreamKind,
+} from '@muster/kernel';
+import type { Keyring } from '../keyring';
+import { NO_STREAM } from '../port';
+import type { Streams } from './streams';
+import type { Decide, ExecuteOptions, Moment, Outcome } from './writer';
+
+/** A request as far as repeating it goes. Without `idempotency`, every call is a new request. */
+export interface Repeatable extends Origin {
+  workspaceId: string;
+  idempotency?: { key: string; route: string; body: unknown };
+}
+
+interface Claim {
+  /** The causation id of the request's events, and the id of whatever it creates. */
+  requestId: string;
+  bodyFingerprint: string;
+  /** The request's events come after this revision of their stream. */
+  since: number;
+}
+
+type RequestEvent = { type: 'RequestClaimed'; data: Claim } | { type: 'RequestChangedNothing'; data: object };
+
+type RequestState = (Claim & { changedNothing?: true }) | undefined;
+
+export const requestStream: StreamKind<RequestState, RequestEvent> = {
+  category: 'request',
+  events: { RequestClaimed: { summary: null }, RequestChangedNothing: { summary: null } },
+  initial: undefined,
+  evolve: (claim, event) =>
+    event.type === 'RequestClaimed' ? event.data : claim && { ...claim, changedNothing: true },
+};
+
+/** One try at a request. All tries with the same key get the same `id`. */
+export interface Attempt {
+  id: string;
+  origin: Origin;
+  claim?: NonNullable<RequestState> & { key: StreamKey };
+}
+
+export interface RepeatableOutcome<State, E extends DomainEvent> extends Outcome<State, E> {
+  /** The events are those of an earlier try, and `state` may have moved on since. */
+  repeated: boolean;
+}
+
+/**
+ * One effect for each Idempotency-Key. The key is first claimed in a stream of its own, which fixes a
+ * request id. The command then runs only if its stream has no event caused by that id. That check is
+ * part of the decision, so the stream's revision settles races between tries.
+ */
+export class Idempotency {
+  constructor(
+    private readonly streams: Streams,
+    private readonly keyring: Keyring,
+    private readonly ids: Ids,
+  ) {}
+
+  /** `since` is a revision that the command's stream has reached. It spares reading the older events. */
+  async begin(request: Repeatable, since = NO_STREAM): Promise<Attempt> {
+    const { workspaceId, actor, correlationId, idempotency } = request;
+    if (!idempotency) return { id: this.ids.next(), origin: request };
+
+    const scope = [actor.kind === 'agent', actor.id, idempotency.route, idempotency.key];
+    const key = { workspaceId, id: createHash('sha256').update(canonicalJson(scope)).digest('hex') };
+    // Keyed, because a plain hash of a body would let a reader of the log guess the password in it.
+    const fingerprints = this.keyring.fingerprints('idempotency', canonicalJson(idempotency.body));
+    const fresh = { requestId: this.ids.next(), bodyFingerprint: fingerprints[0], since };
+
+    const { state: claim = fresh } = await this.streams.execute(requestStream, key, request, (held) => {
+      if (!held) return [{ type: 'RequestClaimed', data: fresh }];
+      if (fingerprints.includes(held.bodyFingerprint)) return [];
+      throw Refused.conflict(
+        'idempotency_key_reused',
+        'This Idempotency-Key was already used with another body.',
+      );
+    });
+    const origin = { actor, correlationId, causationId: claim.requestId };
+    return { id: claim.requestId, origin, claim: { ...claim, key } };
+  }
+
+  async execute<State, E extends DomainEvent>(
+    kind: StreamKind<State, E>,
+    key: StreamKey,
+    { origin, claim }: Attempt,
+    decide: NoInfer<Decide<State, E>>,
+    options?: NoInfer<ExecuteOptions<State>>,
+  ): Promise<RepeatableOutcome<State, E>> {
+    let earlier: Stored<E>[] = [];
+    const decideOnce: Decide<State, E> = async (state, moment) => {
+      earlier = claim ? await this.eventsOf(claim, kind, key, moment) : [];
+      return earlier.length > 0 || claim?.changedNothing ? [] : decide(state, moment);
+    };
+    const outcome = await this.streams.execute(kind, key, origin, decideOnce, options);
+    if (earlier.length > 0) return { ...outcome, events: earlier, repeated: true };
+
+    // With no event to find, a later try would decide again, and might then change something.
+    if (claim && outcome.events.length === 0) {
+      await this.streams.execute(requestStream, claim.key, origin, (held) =>
+        held?.changedNothing ? [] : [{ type: 'RequestChangedNothing', data: {} }],
+      );
+    }
+    return { ...outcome, repeated: false };
+  }
+
+  private async eventsOf<State, E extends DomainEvent>(
+    { requestId, since }: Claim,
+    kind: StreamKind<State, E>,
+    key: StreamKey,
+    { revision, unstored }: Moment<E>,
+  ): Promise<Stored<E>[]> {
+    const found = unstored.filter(({ metadata }) => metadata.causationId === requestId);
+    const lastStored = revision - unstored.length;
+    if (found.length > 0 || lastStored <= since) return found;
+
+    for await (const event of this.streams.events(kind, key, { from: since + 1 })) {
+      if (event.revision > lastStored) break;
+      if (event.metadata.causationId === requestId) found.push(event);
+      else if (found.length > 0) break;
+    }
+    return found;
+  }
+}

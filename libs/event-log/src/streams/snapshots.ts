@@ -1,0 +1,12 @@
+export interface Snapshot {
+  revision: number;
+  /** The hash of the event at that revision. A snapshot is used only if the log still has that event. */
+  hash: string;
+  json: string;
+}
+
+/** A disposable cache of folded states. It never fails: what it cannot do quickly, it does not do. */
+export abstract class Snapshots {
+  abstract load(stream: string, version: number): Promise<Snapshot | undefined>;
+  abstract save(stream: string, version: number, snapshot: Snapshot): void;
+}

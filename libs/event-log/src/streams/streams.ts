@@ -1,0 +1,143 @@
+import { streamName, type DomainEvent, type Origin, type StreamKey, type StreamKind } from '@muster/kernel';
+import { LRUCache } from 'lru-cache';
+import { decode, type Logged } from '../envelope';
+import type { RecordedEvent } from '../port';
+import { streamEvents } from '../reading';
+import type { LogTail } from '../tail/log-tail';
+import { CachedStream } from './cached-stream';
+import type { Snapshots } from './snapshots';
+import { StreamWriter, type Decide, type ExecuteOptions, type Outcome, type WriterServices } from './writer';
+
+const CACHE_BYTES = 96 * 1024 * 1024;
+
+/** Views ride through an election or a restart of the log. Past this, a revocation could go unseen too long. */
+const MAX_BLIND_MS = 30_000;
+
+interface Entry<State, E extends DomainEvent> {
+  cached: CachedStream<State, E>;
+  writer: StreamWriter<State, E>;
+  users: number;
+}
+
+type AnyEntry = Entry<unknown, DomainEvent>;
+
+export interface StreamsServices extends WriterServices {
+  tail: LogTail;
+  snapshots: Snapshots;
+}
+
+/** Which of `Streams`' two ways to read a state. */
+export type Freshness = 'view' | 'current';
+
+/** Folded streams: read them, and change them by decisions. */
+export class Streams {
+  private readonly idle = new LRUCache<string, AnyEntry>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ cached }) => cached.weight,
+  });
+
+  /** Safe from eviction, so that a stream never has two writers or two states in one process. */
+  private readonly inUse = new Map<string, AnyEntry>();
+
+  constructor(private readonly services: StreamsServices) {
+    services.tail.on('event', ({ stream, revision }) => {
+      (this.inUse.get(stream) ?? this.idle.peek(stream))?.cached.announce(revision);
+    });
+    services.tail.on('rewound', () => {
+      this.idle.clear();
+      this.inUse.clear();
+    });
+  }
+
+  execute<State, E extends DomainEvent>(
+    kind: StreamKind<State, E>,
+    key: StreamKey,
+    origin: Origin,
+    decide: NoInfer<Decide<State, E>>,
+    options: NoInfer<ExecuteOptions<State>> = {},
+  ): Promise<Outcome<State, E>> {
+    return this.using(kind, key, ({ writer }) => writer.execute({ origin, decide, ...options }));
+  }
+
+  /** From memory: has all of this process's writes, and others' as soon as the subscription shows them. */
+  async view<State, E extends DomainEvent>(kind: StreamKind<State, E>, key: StreamKey): Promise<State> {
+    if (this.services.tail.blindForMs > MAX_BLIND_MS) return this.current(kind, key);
+    const ready = this.find<State, E>(streamName(kind.category, key))?.cached.ready;
+    return (ready ?? (await this.using(kind, key, ({ cached }) => cached.view()))).state;
+  }
+
+  /** From the log: has every write that any process has acknowledged. */
+  async current<State, E extends DomainEvent>(kind: StreamKind<State, E>, key: StreamKey): Promise<State> {
+    return (await this.using(kind, key, ({ cached }) => cached.current())).state;
+  }
+
+  /** Looks for something in the view, and asks the log before concluding that it is not there. */
+  async lookUp<State, E extends DomainEvent, Found>(
+    kind: StreamKind<State, E>,
+    key: StreamKey,
+    find: (state: State) => Found | undefined,
+  ): Promise<Found | undefined> {
+    return find(await this.view(kind, key)) ?? find(await this.current(kind, key));
+  }
+
+  async *events<State, E extends DomainEvent>(
+    kind: StreamKind<State, E>,
+    key: StreamKey,
+    range?: { from?: number; backwards?: boolean },
+  ): AsyncGenerator<Logged<E>> {
+    for await (const event of streamEvents(this.services.log, streamName(kind.category, key), range)) {
+      yield decode<E, RecordedEvent>(kind, event);
+    }
+  }
+
+  /** Each event from the first on, with the state that it led to. */
+  async *replay<State, E extends DomainEvent>(
+    kind: StreamKind<State, E>,
+    key: StreamKey,
+  ): AsyncGenerator<{ event: Logged<E>; state: State }> {
+    let state = kind.initial;
+    for await (const event of this.events(kind, key)) {
+      state = kind.evolve(state, event);
+      yield { event, state };
+    }
+  }
+
+  private find<State, E extends DomainEvent>(stream: string): Entry<State, E> | undefined {
+    return (this.inUse.get(stream) ?? this.idle.get(stream)) as Entry<State, E> | undefined;
+  }
+
+  private async using<State, E extends DomainEvent, T>(
+    kind: StreamKind<State, E>,
+    key: StreamKey,
+    work: (entry: Entry<State, E>) => Promise<T>,
+  ): Promise<T> {
+    const stream = streamName(kind.category, key);
+    const entry = this.find<State, E>(stream) ?? this.create(kind, key, stream);
+    const untyped = entry as unknown as AnyEntry;
+    if (entry.users++ === 0) {
+      this.idle.delete(stream);
+      this.inUse.set(stream, untyped);
+    }
+    try {
+      return await work(entry);
+    } finally {
+      if (--entry.users === 0 && this.inUse.get(stream) === untyped) {
+        this.inUse.delete(stream);
+        this.idle.set(stream, untyped);
+      }
+    }
+  }
+
+  private create<State, E extends DomainEvent>(
+    kind: StreamKind<State, E>,
+    { workspaceId, agentId, id }: StreamKey,
+    stream: string,
+  ): Entry<State, E> {
+    const cached = new CachedStream(kind, stream, this.services.log, this.services.snapshots);
+    return {
+      cached,
+      writer: new StreamWriter(cached, { workspaceId, agentId, id }, this.services),
+      users: 0,
+    };
+  }
+}

@@ -1,0 +1,212 @@
+import {
+  Refused,
+  Unavailable,
+  type Clock,
+  type DomainEvent,
+  type Ids,
+  type Origin,
+  type Stored,
+  type StreamKey,
+} from '@muster/kernel';
+import { chain } from '../envelope';
+import {
+  eventBytes,
+  LOG_TIMEOUT_MS,
+  MAX_APPEND_BYTES,
+  WrongRevision,
+  type Append,
+  type EventLog,
+} from '../port';
+import type { WriteMarks } from '../tail/write-marks';
+import type { CachedStream } from './cached-stream';
+import type { Folded } from './fold';
+
+const MAX_QUEUED = 2_000;
+const MAX_BATCH = 200;
+
+export interface Moment<E extends DomainEvent> {
+  /** The time that the decided events will carry. */
+  now: Date;
+  /** The revision of the state that is being decided on. */
+  revision: number;
+  /** Events of this batch that the state already includes, and that are not stored yet. */
+  unstored: readonly Stored<E>[];
+}
+
+/** May run more than once for one command. Gives no events when what is asked is already true. */
+export type Decide<State, E extends DomainEvent> = (state: State, moment: Moment<E>) => E[] | Promise<E[]>;
+
+/** Runs just before an append, and may refuse it. This is how a rule that spans streams gets its say. */
+export type Escort = (append: Append) => Promise<void>;
+
+export interface ExecuteOptions<State> {
+  escort?: (before: State, after: State) => Escort | undefined;
+}
+
+export interface Outcome<State, E extends DomainEvent> {
+  /** The state just after this command, whatever else shared its append. */
+  state: State;
+  revision: number;
+  events: Stored<E>[];
+}
+
+export interface Job<State, E extends DomainEvent> extends ExecuteOptions<State> {
+  origin: Origin;
+  decide: Decide<State, E>;
+}
+
+export interface WriterServices {
+  log: EventLog;
+  marks: WriteMarks;
+  clock: Clock;
+  ids: Ids;
+}
+
+type Verdict<State, E extends DomainEvent> = { outcome: Outcome<State, E> } | { error: unknown };
+
+interface Step<State, E extends DomainEvent> {
+  events: Stored<E>[];
+  folded: Folded<State>;
+  escort?: Escort;
+}
+
+/** The verdicts on the first jobs of the queue, and the one append that would make them true. */
+interface Plan<State, E extends DomainEvent> extends Step<State, E> {
+  verdicts: Verdict<State, E>[];
+}
+
+/** Load, decide, append, for one stream. Commands that queue up behind an append share the next one. */
+export class StreamWriter<State, E extends DomainEvent> {
+  private readonly queue: { job: Job<State, E>; settle: (verdict: Verdict<State, E>) => void }[] = [];
+
+  constructor(
+    private readonly cached: CachedStream<State, E>,
+    private readonly key: StreamKey,
+    private readonly services: WriterServices,
+  ) {}
+
+  async execute(job: Job<State, E>): Promise<Outcome<State, E>> {
+    if (this.queue.length >= MAX_QUEUED) throw busy();
+    const verdict = await new Promise<Verdict<State, E>>((settle) => {
+      if (this.queue.push({ job, settle }) === 1) void this.drain();
+    });
+    if ('error' in verdict) throw verdict.error;
+    return verdict.outcome;
+  }
+
+  private async drain(): Promise<void> {
+    while (this.queue.length > 0) {
+      // When the log fails, those who wait behind fail with it, rather than each waiting for its own time-out.
+      const verdicts = await this.runBatch().catch((error: unknown) => this.queue.map(() => ({ error })));
+      for (const verdict of verdicts) this.queue.shift()?.settle(verdict);
+    }
+  }
+
+  private async runBatch(): Promise<Verdict<State, E>[]> {
+    const deadline = performance.now() + LOG_TIMEOUT_MS;
+    const jobs = this.queue.slice(0, this.cached.kind.unbatched ? 1 : MAX_BATCH).map(({ job }) => job);
+    const cached = this.cached.ready;
+    let base = cached ?? (await this.cached.current());
+
+    for (let isCurrent = !cached; ; isCurrent = true) {
+      const plan = await this.plan(base, jobs);
+      const result = plan.events.length > 0 ? await this.commit(base, plan) : 'nothing to store';
+      if (result === 'stored') return this.acknowledge(plan.verdicts);
+
+      // No append has shown the state to be current, so a refusal or a no-op needs a read to stand.
+      const decidedOn = base;
+      if (result === 'conflict' || !isCurrent) base = await this.cached.current();
+      if (result !== 'conflict' && base.hash === decidedOn.hash) {
+        return this.acknowledge(result instanceof Refused ? [{ error: result }] : plan.verdicts);
+      }
+      if (performance.now() > deadline) throw busy();
+    }
+  }
+
+  private async plan(base: Folded<State>, jobs: Job<State, E>[]): Promise<Plan<State, E>> {
+    const plan: Plan<State, E> = { events: [], folded: base, verdicts: [] };
+    for (const job of jobs) {
+      try {
+        const { events, folded, escort } = await this.decide(job, plan);
+        const needsOwnAppend = escort !== undefined || folded.bytes - base.bytes > MAX_APPEND_BYTES;
+        if (needsOwnAppend && plan.verdicts.length > 0) break;
+        if (folded.bytes - base.bytes > MAX_APPEND_BYTES) throw tooLarge();
+
+        plan.events.push(...events);
+        plan.verdicts.push({ outcome: { state: folded.state, revision: folded.revision, events } });
+        plan.folded = folded;
+        if (escort) return { ...plan, escort };
+      } catch (error) {
+        if (error instanceof Unavailable) throw error;
+        plan.verdicts.push({ error });
+      }
+    }
+    return plan;
+  }
+
+  private async decide(job: Job<State, E>, soFar: Step<State, E>): Promise<Step<State, E>> {
+    const { kind, stream } = this.cached;
+    const before = soFar.folded;
+    const now = this.services.clock.now();
+    const decided = await job.decide(before.state, {
+      now,
+      revision: before.revision,
+      unstored: soFar.events,
+    });
+
+    let folded = before;
+    const occasion = { key: this.key, origin: job.origin, time: now };
+    const events = decided.map((event) => {
+      const stored = chain(kind, event, this.services.ids.next(), { stream, ...folded }, occasion);
+      folded = {
+        state: kind.evolve(folded.state, stored),
+        revision: stored.revision,
+        hash: stored.metadata.hash,
+        bytes: folded.bytes + eventBytes(stored),
+      };
+      return stored;
+    });
+    return {
+      events,
+      folded,
+      escort: events.length > 0 ? job.escort?.(before.state, folded.state) : undefined,
+    };
+  }
+
+  private async commit(base: Folded<State>, plan: Plan<State, E>): Promise<'stored' | 'conflict' | Refused> {
+    const append = {
+      stream: this.cached.stream,
+      expectedRevision: base.revision,
+      events: plan.events.map(({ id, type, data, metadata }) => ({ id, type, data, metadata })),
+    };
+    try {
+      await plan.escort?.(append);
+      const position = await this.services.log.append(append);
+      this.cached.advance({ ...plan.folded, position });
+      return 'stored';
+    } catch (error) {
+      if (error instanceof WrongRevision) return 'conflict';
+      if (error instanceof Refused) return error;
+      throw error;
+    }
+  }
+
+  /** A no-op counts too: it vouches for a state that another process may have written. */
+  private acknowledge(verdicts: Verdict<State, E>[]): Verdict<State, E>[] {
+    const { position } = this.cached;
+    if (position !== undefined) this.services.marks.note(this.cached.stream, position);
+    return verdicts;
+  }
+}
+
+function busy(): Unavailable {
+  return new Unavailable('busy', 'Too many changes to the same thing are waiting.');
+}
+
+function tooLarge(): Refused {
+  return new Refused(
+    'too_large',
+    'change_too_large',
+    `One change may store at most ${MAX_APPEND_BYTES} bytes.`,
+  );
+}
