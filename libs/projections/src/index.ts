@@ -1,0 +1,7 @@
+export * from './documents';
+export * from './mongo';
+export * from './mongo-snapshots';
+export * from './paging';
+export * from './projection';
+export * from './projections';
+export type { ProjectionStatus } from './status';

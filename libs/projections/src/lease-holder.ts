@@ -1,0 +1,101 @@
+import { pause, type LogTail } from '@muster/event-log';
+import { messageOf, type Log } from '@muster/kernel';
+import type { ClientSession, Db } from 'mongodb';
+import { LEASE_MS, type Lease } from './lease';
+import { Fenced } from './progress';
+
+const STANDBY_MS = 250;
+
+/** After a failure, the other processes get the first turn. One of a later release may do better. */
+const AFTER_FAILURE_MS = 600;
+
+const TIDY_EVERY_MS = 20_000;
+
+export interface LeasedWork {
+  name: string;
+  serve(ended: AbortSignal, epoch: number, session: ClientSession): Promise<void>;
+  tidy?(): Promise<void>;
+}
+
+/** Competes for one lease, and does the work whenever it holds it. */
+export class LeaseHolder {
+  private readonly stopping = new AbortController();
+  private readonly running: Promise<void>;
+  private lastComplaint?: string;
+
+  constructor(
+    private readonly lease: Lease,
+    private readonly work: LeasedWork,
+    private readonly services: { db: Db; tail: LogTail; logger: Log },
+  ) {
+    this.running = this.run();
+  }
+
+  /** Lets the work finish what it has in hand, and hands the lease over at once. */
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await this.running;
+  }
+
+  private async run(): Promise<void> {
+    while (await pause(await this.contend(), this.stopping.signal));
+  }
+
+  /** Gives how long to wait before the next try. */
+  private async contend(): Promise<number> {
+    const session = this.services.db.client.startSession();
+    try {
+      const epoch = session.id && (await this.lease.acquire(session.id));
+      if (epoch !== undefined) await this.hold(epoch, session);
+      return STANDBY_MS;
+    } catch (error) {
+      this.complain(error);
+      return error instanceof Fenced ? 0 : AFTER_FAILURE_MS;
+    } finally {
+      await session.endSession().catch(() => undefined);
+    }
+  }
+
+  private async hold(epoch: number, session: ClientSession): Promise<void> {
+    const { tail } = this.services;
+    const ended = new AbortController();
+    const end = (): void => ended.abort();
+    tail.once('rewound', end);
+    this.stopping.signal.addEventListener('abort', end);
+    if (this.stopping.signal.aborted) end();
+
+    const upkeep = [
+      this.repeat(LEASE_MS / 4, ended, async () => {
+        if (!(await this.lease.renew(epoch))) end();
+      }),
+      this.repeat(TIDY_EVERY_MS, ended, async () => this.work.tidy?.()),
+    ];
+    try {
+      await this.work.serve(ended.signal, epoch, session);
+    } finally {
+      end();
+      tail.off('rewound', end);
+      this.stopping.signal.removeEventListener('abort', end);
+      await Promise.all(upkeep);
+      await this.lease.release(epoch).catch(() => undefined);
+    }
+  }
+
+  private async repeat(
+    everyMs: number,
+    { signal }: AbortController,
+    chore: () => Promise<void>,
+  ): Promise<void> {
+    while (await pause(everyMs, signal)) await chore().catch((error: unknown) => this.complain(error));
+  }
+
+  private complain(error: unknown): void {
+    const cause = error instanceof Fenced ? 'lost the lease' : messageOf(error);
+    if (cause === this.lastComplaint) return;
+    this.lastComplaint = cause;
+    this.services.logger.warn(
+      { work: this.work.name, cause },
+      'background work stopped, and will be tried again',
+    );
+  }
+}

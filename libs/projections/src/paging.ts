@@ -1,0 +1,54 @@
+import {
+  decodeCursor,
+  encodeCursor,
+  PAGE_SIZE,
+  pageOf,
+  type Page,
+  type PageRequest,
+  type SortValue,
+} from '@muster/kernel';
+import type { Collection, Document, Filter } from 'mongodb';
+import type { Keyed } from './projection';
+
+export interface PageQuery<Doc> {
+  filter: Filter<Doc>;
+  /** Together these fields must be unique among the documents that match. */
+  sort: { [Field in keyof Doc]?: 1 | -1 };
+  /** Stages that run on the sorted documents, and may drop some. */
+  then?: Document[];
+}
+
+/** Pages by the sort values of the last item, so a deep page costs no more than the first. */
+export async function findPage<Doc extends Keyed>(
+  collection: Collection<Doc>,
+  { filter, sort, then = [] }: PageQuery<Doc>,
+  { limit = PAGE_SIZE.default, cursor }: PageRequest,
+): Promise<Page<Doc>> {
+  const order = Object.entries(sort) as [keyof Doc & string, 1 | -1][];
+  const match =
+    cursor === undefined ? filter : { $and: [filter, after(order, decodeCursor(cursor, order.length))] };
+  const pipeline = [{ $match: match }, { $sort: sort }, ...then, { $limit: limit + 1 }];
+  const found = await collection.aggregate<Doc>(pipeline).toArray();
+  return pageOf(found, limit, (last) => encodeCursor(order.map(([field]) => last[field] as SortValue)));
+}
+
+function after(order: [string, 1 | -1][], values: SortValue[]): Document {
+  return {
+    $or: order.map(([field, direction], index) => ({
+      ...Object.fromEntries(order.slice(0, index).map(([tied], at) => [tied, values[at]])),
+      [field]: { [direction === 1 ? '$gt' : '$lt']: values[index] },
+    })),
+  };
+}
+
+/** Drops the members that are undefined, which in a filter mean that the caller did not ask. */
+export function whereGiven<Doc>(conditions: { [Field in keyof Doc]?: unknown }): Filter<Doc> {
+  return Object.fromEntries(
+    Object.entries(conditions).filter(([, value]) => value !== undefined),
+  ) as Filter<Doc>;
+}
+
+/** Matches the text itself, whatever it would mean in a regular expression. */
+export function containing(text: string): { $regex: string } {
+  return { $regex: text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') };
+}

@@ -1,0 +1,137 @@
+import { randomBytes } from 'node:crypto';
+import type { Mark } from '@muster/event-log';
+import type { ClientSession, Collection, Db, UpdateFilter } from 'mongodb';
+import { isDuplicateKey } from './mongo';
+import type { AnyProjection, Keyed } from './projection';
+
+/** One set of a projection's collections, and how far it has got. */
+export interface Generation {
+  id: string;
+  checkpoint: Mark | null;
+  events: number;
+}
+
+/** Reads use `live`. A rebuild fills `next`, which then takes its place. */
+export type Lane = 'live' | 'next';
+
+export interface ProgressDoc {
+  _id: string;
+  name: string;
+  version: number;
+  epoch: number;
+  live: Generation;
+  next?: Generation;
+  /** Kept for a while, as a read may still be using them. */
+  retired: { id: string; at: Date }[];
+  /** Why the projector cannot go on. */
+  failure?: string;
+}
+
+/** The projector's lease or its checkpoint has passed to another process, or the database was dropped. */
+export class Fenced extends Error {
+  override readonly name = 'Fenced';
+}
+
+export function newGeneration(): Generation {
+  return { id: randomBytes(4).toString('hex'), checkpoint: null, events: 0 };
+}
+
+/** The record, in MongoDB, of one version of one projection. */
+export class Progress {
+  readonly id: string;
+  private readonly docs: Collection<ProgressDoc>;
+
+  constructor(
+    readonly db: Db,
+    readonly projection: Pick<AnyProjection, 'name' | 'version' | 'indexes'>,
+  ) {
+    this.id = `${projection.name}.v${projection.version}`;
+    this.docs = db.collection('projections');
+  }
+
+  read(): Promise<ProgressDoc | null> {
+    return this.docs.findOne({ _id: this.id });
+  }
+
+  collections(generation: string): Record<string, Collection<Keyed>> {
+    const names = Object.keys(this.projection.indexes);
+    return Object.fromEntries(
+      names.map((name) => [name, this.db.collection(`${this.id}.${generation}.${name}`)]),
+    );
+  }
+
+  /** Shuts out every earlier holder of the lease. */
+  async claim(epoch: number): Promise<void> {
+    const { name, version } = this.projection;
+    const update = { $set: { epoch }, $setOnInsert: { name, version, live: newGeneration(), retired: [] } };
+    try {
+      await this.docs.updateOne({ _id: this.id, epoch: { $lte: epoch } }, update, { upsert: true });
+    } catch (error) {
+      throw isDuplicateKey(error) ? new Fenced() : error;
+    }
+  }
+
+  /** Moves a checkpoint, only from where the caller believes it is, and only for the lease's holder. */
+  async advance(
+    epoch: number,
+    lane: Lane,
+    from: Generation,
+    to: Generation,
+    session: ClientSession,
+  ): Promise<void> {
+    const expected = { [`${lane}.id`]: from.id, [`${lane}.events`]: from.events };
+    await this.update(epoch, expected, { $set: { [lane]: to } }, session);
+  }
+
+  /** Points reads at another generation. */
+  async replaceLive(epoch: number, old: Generation, live: Generation): Promise<void> {
+    const update = {
+      $set: { live },
+      $unset: { next: true },
+      $push: { retired: { id: old.id, at: new Date() } },
+    } as const;
+    await this.update(epoch, { 'live.id': old.id }, update);
+  }
+
+  async setFailure(epoch: number, failure: string | undefined): Promise<void> {
+    await this.update(
+      epoch,
+      {},
+      failure === undefined ? { $unset: { failure: true } } : { $set: { failure } },
+    );
+  }
+
+  /** Any process may ask. A rebuild that is under way goes on. */
+  async requestRebuild(): Promise<void> {
+    await this.docs.updateOne(
+      { _id: this.id, next: { $exists: false } },
+      { $set: { next: newGeneration() } },
+    );
+  }
+
+  async forgetRetired(ids: string[]): Promise<void> {
+    await this.docs.updateOne({ _id: this.id }, { $pull: { retired: { id: { $in: ids } } } });
+  }
+
+  earlierVersions(): Promise<ProgressDoc[]> {
+    return this.docs
+      .find({ name: this.projection.name, version: { $lt: this.projection.version } })
+      .toArray();
+  }
+
+  async remove(): Promise<void> {
+    await this.docs.deleteOne({ _id: this.id });
+  }
+
+  private async update(
+    epoch: number,
+    expected: object,
+    update: UpdateFilter<ProgressDoc>,
+    session?: ClientSession,
+  ): Promise<void> {
+    const { matchedCount } = await this.docs.updateOne({ _id: this.id, epoch, ...expected }, update, {
+      session,
+    });
+    if (matchedCount === 0) throw new Fenced();
+  }
+}

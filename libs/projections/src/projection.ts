@@ -1,0 +1,49 @@
+import type { Logged } from '@muster/event-log';
+import type { AnyStreamKind, DomainEvent } from '@muster/kernel';
+import type { Collection } from 'mongodb';
+import type { Documents } from './documents';
+
+export interface Keyed {
+  _id: string;
+}
+
+/** Maps each collection's name to the type of its documents. */
+export type Schema<Docs> = { [Name in keyof Docs]: Keyed };
+
+export type Collections<Docs extends Schema<Docs>> = { [Name in keyof Docs]: Collection<Docs[Name]> };
+
+export type Indexes<Docs> = { [Name in keyof Docs]: Record<string, 1 | -1>[] };
+
+export type Batch<Docs extends Schema<Docs>> = { [Name in keyof Docs]: Documents<Docs[Name]> };
+
+/** Read models that are built from the log. A batch's documents and its checkpoint commit together. */
+export interface Projection<E extends DomainEvent, Docs extends Schema<Docs>> {
+  name: string;
+  /** Raise it when the documents, the indexes or the fold change. The new version builds beside the old. */
+  version: number;
+  streams: readonly AnyStreamKind[];
+  indexes: Indexes<Docs>;
+  project(events: Logged<E>[], batch: Batch<Docs>): Promise<void> | void;
+}
+
+export type AnyProjection = Projection<DomainEvent, Record<string, Keyed>>;
+
+/**
+ * Background work that one process does at a time. A process that was frozen may overlap with its
+ * successor for a moment, so what a duty changes it must change by a decision on the log.
+ */
+export interface Duty {
+  name: string;
+  /** Works until `ended`. If it throws or returns, it is started again. */
+  serve(ended: AbortSignal): Promise<void>;
+}
+
+/**
+ * Acts on events, in one process at a time. It sees an event again after a crash, and all of them again
+ * after the loss of MongoDB, so it must decide from the log's present state and be safe to repeat.
+ */
+export interface Reactor<E extends DomainEvent> {
+  name: string;
+  streams: readonly AnyStreamKind[];
+  react(events: Logged<E>[]): Promise<void>;
+}

@@ -1,0 +1,138 @@
+import { Signal, within, type LogTail, type Position, type WriteMarks } from '@muster/event-log';
+import { Refused, type Clock, type DomainEvent, type Log } from '@muster/kernel';
+import type { Db } from 'mongodb';
+import { Lease } from './lease';
+import { LeaseHolder, type LeasedWork } from './lease-holder';
+import { isOutage, mongoUnavailable } from './mongo';
+import { Progress } from './progress';
+import type { AnyProjection, Collections, Duty, Projection, Reactor, Schema } from './projection';
+import { CATCH_UP_MS, Reader } from './reader';
+import { measure, type ProjectionStatus } from './status';
+import { sweep } from './sweep';
+import { Term } from './term';
+
+export { CATCH_UP_MS } from './reader';
+
+export interface ProjectionsServices {
+  db: Db;
+  tail: LogTail;
+  marks: WriteMarks;
+  clock: Clock;
+  logger: Log;
+}
+
+interface Entry {
+  kind: ProjectionStatus['kind'];
+  projection: AnyProjection;
+  progress: Progress;
+  reader: Reader;
+}
+
+/** This process's projections and reactors: it runs those whose lease it gets, and reads from all. */
+export class Projections {
+  private readonly entries = new Map<string, Entry>();
+  private readonly work: LeasedWork[] = [];
+  private holders: LeaseHolder[] = [];
+
+  constructor(private readonly services: ProjectionsServices) {}
+
+  add<E extends DomainEvent, Docs extends Schema<Docs>>(projection: Projection<E, Docs>): void {
+    this.register('projection', projection as unknown as AnyProjection);
+  }
+
+  addReactor<E extends DomainEvent>(reactor: Reactor<E>): void {
+    const { name, streams } = reactor;
+    const project = reactor.react.bind(reactor) as AnyProjection['project'];
+    this.register('reactor', { name, streams, version: 1, indexes: {}, project });
+  }
+
+  addDuty(duty: Duty): void {
+    this.work.push({ name: duty.name, serve: (ended) => duty.serve(ended) });
+  }
+
+  start(): void {
+    const { db, tail, logger } = this.services;
+    this.holders = this.work.map(
+      (work) => new LeaseHolder(new Lease(db, work.name), work, { db, tail, logger }),
+    );
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.holders.map((holder) => holder.stop()));
+  }
+
+  /** Waits until the projection has this process's writes and `minPosition`, then runs the query. */
+  read<E extends DomainEvent, Docs extends Schema<Docs>, T>(
+    projection: Projection<E, Docs>,
+    { minPosition }: { minPosition?: Position },
+    query: (collections: Collections<Docs>) => Promise<T>,
+  ): Promise<T> {
+    return this.entry(projection.name).reader.read(minPosition, (found) =>
+      query(found as unknown as Collections<Docs>),
+    );
+  }
+
+  /** For using a projection as a cache: no waiting, and undefined when it cannot answer. */
+  peek<E extends DomainEvent, Docs extends Schema<Docs>, T>(
+    projection: Projection<E, Docs>,
+    timeoutMs: number,
+    query: (collections: Collections<Docs>) => Promise<T>,
+  ): Promise<T | undefined> {
+    return this.entry(projection.name).reader.peek(timeoutMs, (found) =>
+      query(found as unknown as Collections<Docs>),
+    );
+  }
+
+  async rebuild(name: string): Promise<ProjectionStatus> {
+    const entry = this.entry(name);
+    if (entry.kind === 'reactor') {
+      throw Refused.conflict(
+        'not_rebuildable',
+        `${name} is a reactor: it acts on events, and has no read model.`,
+      );
+    }
+    await this.asking(entry.progress.requestRebuild());
+    return this.asking(this.statusOf(entry));
+  }
+
+  status(): Promise<ProjectionStatus[]> {
+    return this.asking(Promise.all([...this.entries.values()].map((entry) => this.statusOf(entry))));
+  }
+
+  private register(kind: Entry['kind'], projection: AnyProjection): void {
+    const { db, tail, marks, logger } = this.services;
+    const progress = new Progress(db, projection);
+    const advanced = new Signal();
+    const reader = new Reader(projection, progress, tail, marks, advanced);
+    this.entries.set(projection.name, { kind, projection, progress, reader });
+    this.work.push({
+      name: progress.id,
+      serve: (ended, epoch, session) =>
+        new Term({ projection, progress, tail, logger, advanced }, epoch, session).serve(ended),
+      tidy: () => sweep(progress),
+    });
+  }
+
+  private entry(name: string): Entry {
+    const entry = this.entries.get(name);
+    if (!entry) throw Refused.notFound('projection');
+    return entry;
+  }
+
+  private async statusOf({ kind, projection, progress, reader }: Entry): Promise<ProjectionStatus> {
+    const { tail, marks, clock } = this.services;
+    const [doc, live] = await Promise.all([progress.read(), reader.live()]);
+    const figures = await measure(tail, doc, live, clock.now());
+    const isBuilt = (live?.checkpoint?.position ?? '') >= marks.of([]);
+    const state = figures.failure !== null ? 'failed' : isBuilt ? 'live' : 'building';
+    return { name: projection.name, version: projection.version, kind, state, ...figures };
+  }
+
+  private async asking<T>(question: Promise<T>): Promise<T> {
+    try {
+      return await within(CATCH_UP_MS + 500, question, () => mongoUnavailable(new Error('Timed out.')));
+    } catch (error) {
+      throw isOutage(error) ? mongoUnavailable(error) : error;
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import { latest, within, type LogTail, type Position, type Signal, type WriteMarks } from '@muster/event-log';
+import { Unavailable } from '@muster/kernel';
+import { isOutage, mongoUnavailable } from './mongo';
+import type { Generation, Progress } from './progress';
+import type { AnyProjection, Collections, Keyed } from './projection';
+
+export const CATCH_UP_MS = 2_000;
+
+/** For a database that has stopped answering without closing its connections. */
+const QUERY_TIMEOUT_MS = 10_000;
+
+/** How soon a waiting read sees a checkpoint that another process has moved. */
+const POLL_MS = 15;
+
+type Query<T> = (collections: Collections<Record<string, Keyed>>) => Promise<T>;
+
+/** Runs queries on a projection's live collections, once they are as current as the caller needs. */
+export class Reader {
+  /** The generation whose checkpoint was found in this log. */
+  private trusted?: string;
+
+  /** Reads never go back behind what they have shown, even if the database is dropped. */
+  private shown?: Position;
+
+  constructor(
+    private readonly projection: AnyProjection,
+    private readonly progress: Progress,
+    private readonly tail: LogTail,
+    private readonly marks: WriteMarks,
+    private readonly advanced: Signal,
+  ) {
+    tail.on('rewound', () => {
+      this.trusted = undefined;
+      this.shown = undefined;
+    });
+  }
+
+  /** The position that a read on this process must include. */
+  get due(): Position {
+    return latest(this.marks.of(this.projection.streams.map(({ category }) => category)), this.shown);
+  }
+
+  async read<T>(minPosition: Position | undefined, query: Query<T>): Promise<T> {
+    try {
+      const { id } = await this.caughtUp(latest(this.due, minPosition));
+      const timedOut = (): Error => mongoUnavailable(new Error('The query timed out.'));
+      return await within(QUERY_TIMEOUT_MS, query(this.progress.collections(id)), timedOut);
+    } catch (error) {
+      throw isOutage(error) ? mongoUnavailable(error) : error;
+    }
+  }
+
+  /** Does not wait for the projection. Undefined when it has nothing that can be trusted, or is away. */
+  async peek<T>(timeoutMs: number, query: Query<T>): Promise<T | undefined> {
+    const attempt = async (): Promise<T | undefined> => {
+      const before = await this.live();
+      const result = before && (await query(this.progress.collections(before.id)));
+      // A collection that was dropped meanwhile reads as empty, which must not pass for an answer.
+      return before?.id === (await this.live())?.id ? result : undefined;
+    };
+    return within(timeoutMs, attempt(), () => new Error('Timed out.')).catch(() => undefined);
+  }
+
+  /** The generation that reads use, if it was built from this log. */
+  async live(): Promise<Generation | undefined> {
+    const live = (await this.progress.read())?.live;
+    if (!live?.checkpoint) return undefined;
+    if (live.id !== this.trusted && !(await this.tail.holds(live.checkpoint))) return undefined;
+    this.trusted = live.id;
+    return live;
+  }
+
+  private async caughtUp(wanted: Position): Promise<Generation> {
+    const deadline = performance.now() + CATCH_UP_MS;
+    const timedOut = (): Error => mongoUnavailable(new Error('Reading the checkpoint timed out.'));
+    do {
+      const live = await within(CATCH_UP_MS, this.live(), timedOut);
+      if (live?.checkpoint && live.checkpoint.position >= wanted) {
+        this.shown = latest(live.checkpoint.position, this.shown);
+        return live;
+      }
+      await this.advanced.wait(POLL_MS);
+    } while (performance.now() < deadline);
+    throw new Unavailable(
+      'read_model_behind',
+      `The ${this.projection.name} read model has not caught up yet.`,
+    );
+  }
+}
