@@ -1,0 +1,17 @@
+import { ID_PATTERN, PAGE_SIZE, type PageRequest } from '@muster/kernel';
+import { anyText, Integer, Text, type TextRule } from './fields';
+
+export const ID: TextRule = {
+  says: 'an id: up to 64 ASCII letters, digits, ".", "_" or "-", starting with a letter or digit',
+  min: 1,
+  max: 64,
+  pattern: ID_PATTERN,
+};
+
+export class PageQuery implements PageRequest {
+  @Integer(1, PAGE_SIZE.max, { optional: true, description: `${PAGE_SIZE.default} when left out.` })
+  limit?: number;
+
+  @Text(anyText(4096), { optional: true, description: 'The `nextCursor` of the page before.' })
+  cursor?: string;
+}

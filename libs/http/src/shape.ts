@@ -1,0 +1,42 @@
+export type Shape<T extends object = object> = new () => T;
+
+export interface FieldOptions {
+  description?: string;
+  optional?: boolean;
+  nullable?: boolean;
+}
+
+/** What the validation of a request needs to know about a field, beyond class-validator's constraints. */
+export interface Field {
+  options: FieldOptions;
+  /** The shape of an object, or of each object in a list. */
+  nested?: Shape;
+  isList?: boolean;
+  /** Reads a query parameter, which always arrives as text. */
+  fromText?: (text: string) => unknown;
+  /** Declares the same field on another class. In a merge patch, null may stand for any part of it. */
+  redeclare(options: FieldOptions, asPatch: boolean): PropertyDecorator;
+}
+
+const FIELDS = Symbol('fields');
+const IGNORED = Symbol('ignored');
+
+export function fieldsOf(shape: Shape): ReadonlyMap<string, Field> {
+  return (
+    (Reflect.getMetadata(FIELDS, shape.prototype as object) as Map<string, Field> | undefined) ?? new Map()
+  );
+}
+
+export function addField(prototype: object, name: string, field: Field): void {
+  const fields = new Map(fieldsOf(prototype.constructor as Shape)).set(name, field);
+  Reflect.defineMetadata(FIELDS, fields, prototype);
+}
+
+export function ignoredBy(shape: Shape): readonly string[] {
+  return (Reflect.getMetadata(IGNORED, shape) as string[] | undefined) ?? [];
+}
+
+/** Names the read-only fields that a request may send back. They are dropped, so GET, change, PUT works. */
+export function Ignores(...names: string[]): ClassDecorator {
+  return (shape) => Reflect.defineMetadata(IGNORED, names, shape);
+}

@@ -1,0 +1,60 @@
+import { Refused } from '@muster/kernel';
+import { Injectable } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { LRUCache } from 'lru-cache';
+import type { Principal } from '../domain/caller';
+import { AGENT_TOKEN_PREFIX, AgentCredentials, type AgentIdentity } from './agent-credentials';
+import { Issuer, type Verified } from './issuer';
+import { OidcSettings } from './oidc-settings';
+import { Sessions, type Session } from './sessions';
+
+/** A token is checked again this often, so a key that the provider withdraws stops working. */
+const RECHECK_MS = 60_000;
+
+export type Credentials = { agent: AgentIdentity } | { principal: Principal; session?: Session };
+
+/** Tells who sent a request: by an OIDC bearer token, an agent token, or a session cookie. */
+@Injectable()
+export class Authenticator {
+  private readonly verified = new LRUCache<string, Verified>({
+    maxSize: 16 * 1024 * 1024,
+    sizeCalculation: (_, token) => 2 * token.length,
+    ttl: RECHECK_MS,
+  });
+
+  constructor(
+    private readonly issuer: Issuer,
+    private readonly agents: AgentCredentials,
+    private readonly sessions: Sessions,
+    private readonly settings: OidcSettings,
+  ) {}
+
+  async authenticate(request: FastifyRequest): Promise<Credentials> {
+    const { authorization } = request.headers;
+    if (authorization === undefined) {
+      const session = await this.sessions.of(request);
+      if (session) return { principal: session.principal, session };
+    }
+    const token = /^bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
+    if (token === undefined)
+      throw Refused.unauthenticated('token_required', 'Send a token: Authorization: Bearer <token>.');
+    return token.startsWith(AGENT_TOKEN_PREFIX)
+      ? { agent: await this.agentOf(token) }
+      : this.principalOf(token);
+  }
+
+  private async agentOf(token: string): Promise<AgentIdentity> {
+    const agent = await this.agents.verify(token);
+    if (!agent)
+      throw Refused.unauthenticated('invalid_token', 'The agent token is unknown, revoked or expired.');
+    return agent;
+  }
+
+  private async principalOf(token: string): Promise<Verified> {
+    const known = this.verified.get(token);
+    if (known && known.expiresAt > Date.now()) return known;
+    const verified = await this.issuer.verify(token, this.settings.audience);
+    this.verified.set(token, verified);
+    return verified;
+  }
+}

@@ -1,0 +1,76 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { Streams } from '@muster/event-log';
+import { header } from '@muster/http';
+import { jsonBytes, Refused } from '@muster/kernel';
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Principal } from '../domain/caller';
+import { sessionKey, sessionStream } from '../domain/session';
+import { Memberships } from '../read-models/memberships';
+import { SealedCookies, type CookieKind } from './cookies';
+import { OidcSettings } from './oidc-settings';
+
+export interface Session {
+  id: string;
+  csrfToken: string;
+  issuer: string;
+  principal: Principal;
+}
+
+const SESSION: CookieKind<Session> = { name: 'muster_session', lifetimeSeconds: 8 * 3600 };
+
+/** A browser drops a cookie of more than 4 KB. */
+const MAX_GROUP_BYTES = 1_500;
+
+const SAFE_METHODS = ['GET', 'HEAD'];
+
+export function randomToken(): string {
+  return randomBytes(32).toString('base64url');
+}
+
+@Injectable()
+export class Sessions {
+  constructor(
+    private readonly cookies: SealedCookies,
+    private readonly streams: Streams,
+    private readonly memberships: Memberships,
+    private readonly settings: OidcSettings,
+  ) {}
+
+  async open(reply: FastifyReply, principal: Principal): Promise<void> {
+    const fits = jsonBytes(principal.groups) <= MAX_GROUP_BYTES;
+    const groups = fits ? principal.groups : await this.memberships.groupsInUse(principal);
+    const secrets = { id: randomBytes(16).toString('hex'), csrfToken: randomToken() };
+    await this.cookies.set(reply, SESSION, {
+      ...secrets,
+      issuer: this.settings.issuer,
+      principal: { ...principal, groups },
+    });
+  }
+
+  /** A browser sends the cookie whoever made it ask, so a change must also show the session's CSRF token. */
+  async of(request: FastifyRequest): Promise<Session | undefined> {
+    const session = await this.cookies.get(request, SESSION);
+    if (session?.issuer !== this.settings.issuer) return undefined;
+    if ((await this.streams.view(sessionStream, sessionKey(session.id))).ended) return undefined;
+
+    const [shown, expected] = [
+      Buffer.from(header(request, 'x-csrf-token') ?? ''),
+      Buffer.from(session.csrfToken),
+    ];
+    if (
+      SAFE_METHODS.includes(request.method) ||
+      (shown.length === expected.length && timingSafeEqual(shown, expected))
+    ) {
+      return session;
+    }
+    throw Refused.forbidden(
+      'csrf_token_required',
+      'With a session cookie, send the csrfToken of /v1/me as X-CSRF-Token.',
+    );
+  }
+
+  forget(reply: FastifyReply): void {
+    this.cookies.clear(reply, SESSION);
+  }
+}

@@ -1,0 +1,22 @@
+export const ROLES = ['admin', 'editor', 'auditor', 'runner', 'subscriber'] as const;
+
+export type Role = (typeof ROLES)[number];
+
+/** Who may do what. `agent` is an agent's own token, which never reaches past that one agent. */
+export const PERMISSIONS = {
+  'workspace:read': ROLES,
+  'settings:read': ['admin', 'auditor'],
+  'settings:write': ['admin'],
+  'agents:read': ['admin', 'editor', 'auditor', 'runner'],
+  'agents:write': ['admin', 'editor'],
+  'audit:read': ['admin', 'auditor'],
+  'audit:seal': ['admin', 'auditor'],
+  'feed:read': ['admin', 'auditor', 'subscriber'],
+  'runtime:use': ['admin', 'runner', 'agent'],
+} as const satisfies Record<string, readonly (Role | 'agent')[]>;
+
+export type Permission = keyof typeof PERMISSIONS;
+
+export function grants(held: readonly (Role | 'agent')[], permission: Permission): boolean {
+  return PERMISSIONS[permission].some((role) => held.includes(role));
+}

@@ -1,0 +1,22 @@
+import type { StreamKey, StreamKind } from '@muster/kernel';
+
+export interface SessionEvent {
+  type: 'SignedOut';
+  data: object;
+}
+
+/** A session lives in its cookie. Only its end is stored, so that a copy of the cookie ends with it. */
+export const sessionStream: StreamKind<{ ended: boolean }, SessionEvent> = {
+  category: 'session',
+  events: { SignedOut: { summary: null } },
+  initial: { ended: false },
+  evolve: () => ({ ended: true }),
+};
+
+export function sessionKey(id: string): StreamKey {
+  return { workspaceId: null, id };
+}
+
+export function signOut({ ended }: { ended: boolean }): SessionEvent[] {
+  return ended ? [] : [{ type: 'SignedOut', data: {} }];
+}

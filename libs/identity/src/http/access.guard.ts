@@ -1,0 +1,137 @@
+import { LogTail, type Position } from '@muster/event-log';
+import { header, readMinPosition } from '@muster/http';
+import { ID_PATTERN, Refused, Unavailable, type Actor, type Origin } from '@muster/kernel';
+import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import type { AgentIdentity } from '../authentication/agent-credentials';
+import { Authenticator } from '../authentication/authenticator';
+import { OidcSettings } from '../authentication/oidc-settings';
+import { actorOf, type Caller, type Principal } from '../domain/caller';
+import { grants, PERMISSIONS, type Permission } from '../domain/roles';
+import { Memberships } from '../read-models/memberships';
+import { ROUTE_RULES, type RouteRules } from './route';
+
+const CATCH_UP_MS = 2_000;
+
+/** Holds every request to its route's rules: who sent it, in which workspace, and whether they may. */
+@Injectable()
+export class AccessGuard implements CanActivate {
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly memberships: Memberships,
+    private readonly settings: OidcSettings,
+    private readonly tail: LogTail,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const rules = Reflect.getMetadata(ROUTE_RULES, context.getHandler()) as RouteRules | undefined;
+    if (!rules) return false;
+    const request = context.switchToHttp().getRequest<FastifyRequest>();
+    request.rules = rules;
+    await this.admit(request, rules);
+    return true;
+  }
+
+  /** Also for a request that stays open, to ask again whether it still may. */
+  async admit(request: FastifyRequest, { access, operatorToo = false }: RouteRules): Promise<void> {
+    if (access === 'public') return;
+    const credentials = await this.authenticator.authenticate(request);
+    const minPosition = readMinPosition(request, this.tail.head.logId);
+    if (minPosition !== undefined) await this.catchUp(minPosition);
+
+    if (access === 'signed-in' || access === 'operator') {
+      if ('agent' in credentials) throw agentTokenRefused();
+      const { principal, session } = credentials;
+      const isOperator = this.isOperator(principal);
+      request.visitor = { ...originOf(request, actorOf(principal)), principal, session, isOperator };
+      if (access === 'operator' && !isOperator)
+        throw Refused.forbidden('operator_required', 'Only MUSTER_ADMINS may do this.');
+      return;
+    }
+
+    const isExempt = operatorToo && 'principal' in credentials && this.isOperator(credentials.principal);
+    const caller =
+      'agent' in credentials
+        ? agentCaller(request, credentials.agent)
+        : await this.memberCaller(request, credentials.principal, access, isExempt);
+    caller.minPosition = minPosition;
+    request.caller = caller;
+    if (!isExempt) assertGranted(caller, access);
+  }
+
+  private async memberCaller(
+    request: FastifyRequest,
+    principal: Principal,
+    permission: Permission,
+    isExempt: boolean,
+  ): Promise<Caller> {
+    const workspaceId = namedWorkspace(request) ?? (await this.onlyWorkspaceOf(principal));
+    const membership = await this.memberships.in(workspaceId, principal, ({ roles }) =>
+      grants(roles, permission),
+    );
+    if (!membership && !isExempt) throw Refused.notFound('workspace');
+    return {
+      ...originOf(request, actorOf(principal, membership?.kind)),
+      workspaceId,
+      roles: membership?.roles ?? [],
+    };
+  }
+
+  private async onlyWorkspaceOf(principal: Principal): Promise<string> {
+    const [only, another] = await this.memberships.workspaceIdsOf(principal);
+    if (only === undefined) throw Refused.forbidden('not_a_member', 'You are not a member of any workspace.');
+    if (another === undefined) return only;
+    throw Refused.field(
+      'X-Workspace-Id',
+      'is required, as you are a member of several workspaces',
+      'workspace_required',
+    );
+  }
+
+  private async catchUp(position: Position): Promise<void> {
+    if (await this.tail.reach(position, CATCH_UP_MS)) return;
+    throw new Unavailable(
+      'position_not_reached',
+      'This process has not seen the log up to X-Min-Position yet.',
+    );
+  }
+
+  private isOperator({ subject }: Principal): boolean {
+    return this.settings.operators.includes(subject);
+  }
+}
+
+function agentCaller(request: FastifyRequest, { workspaceId, actor }: AgentIdentity): Caller {
+  if ((namedWorkspace(request) ?? workspaceId) !== workspaceId) throw Refused.notFound('workspace');
+  return { ...originOf(request, actor), workspaceId, roles: [] };
+}
+
+function assertGranted({ actor, roles }: Caller, permission: Permission): void {
+  if (grants(actor.kind === 'agent' ? ['agent'] : roles, permission)) return;
+  if (actor.kind === 'agent') throw agentTokenRefused();
+  const needed = PERMISSIONS[permission].filter((role) => role !== 'agent').join(', ');
+  throw Refused.forbidden('role_required', `This needs one of these roles: ${needed}.`);
+}
+
+function agentTokenRefused(): Refused {
+  return Refused.forbidden(
+    'agent_token_not_accepted',
+    "An agent token works only on its own agent's runtime API.",
+  );
+}
+
+function namedWorkspace(request: FastifyRequest): string | undefined {
+  const { ws: inPath } = request.params as { ws?: string };
+  const { workspace: inQuery } = request.query as { workspace?: unknown };
+  const inHeader = header(request, 'x-workspace-id');
+  if (inHeader !== undefined && inQuery !== undefined && inHeader !== inQuery) {
+    throw Refused.field('workspace', 'differs from the X-Workspace-Id header');
+  }
+  const named = inPath ?? inHeader ?? inQuery;
+  if (named === undefined || (typeof named === 'string' && ID_PATTERN.test(named))) return named;
+  throw Refused.notFound('workspace');
+}
+
+function originOf({ correlationId, id }: FastifyRequest, actor: Actor): Origin {
+  return { actor, correlationId, causationId: id };
+}

@@ -1,0 +1,75 @@
+import { readChangeMessage, readIdempotencyKey, readIfMatch } from '@muster/http';
+import {
+  applyDecorators,
+  createParamDecorator,
+  HttpCode,
+  SetMetadata,
+  type ExecutionContext,
+} from '@nestjs/common';
+import { ApiExtension, ApiOperation } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import type { Caller, Visitor } from '../domain/caller';
+import type { Permission } from '../domain/roles';
+
+/** Outside a workspace: anyone, any OIDC principal, or one of MUSTER_ADMINS. Inside: a permission. */
+export type Access = 'public' | 'signed-in' | 'operator' | Permission;
+
+export interface RouteRules {
+  access: Access;
+  /** That of a success; 200 when left out. */
+  status?: number;
+  /** An upsert, which answers 201 when it creates. */
+  alsoCreates?: boolean;
+  /** The answer's media type, if it is not JSON. */
+  produces?: string;
+  /** Lets MUSTER_ADMINS through as well, with no roles. */
+  operatorToo?: boolean;
+  /** Honours Idempotency-Key. */
+  repeatable?: boolean;
+  /** Honours If-Match, and X-Change-Message where it makes a version. */
+  versioned?: boolean;
+}
+
+export const ROUTE_RULES = Symbol('route rules');
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    correlationId: string;
+    rules?: RouteRules;
+    caller?: Caller;
+    visitor?: Visitor;
+  }
+}
+
+/** Says who may call a route, to the guard and to OpenAPI. A route without it is closed to everyone. */
+export function Route(summary: string, rules: RouteRules): MethodDecorator {
+  return applyDecorators(
+    SetMetadata(ROUTE_RULES, rules),
+    HttpCode(rules.status ?? 200),
+    ApiOperation({ summary }),
+    ApiExtension('x-muster', rules),
+  );
+}
+
+/** The `Caller` of a route inside a workspace. */
+export const Call = createParamDecorator((_: unknown, context: ExecutionContext): Caller => {
+  const request = context.switchToHttp().getRequest<FastifyRequest>();
+  const { caller, rules } = request;
+  if (!caller) throw new Error('This route is outside any workspace, so it has no caller.');
+  if (rules?.versioned) {
+    caller.ifMatch = readIfMatch(request);
+    caller.message = readChangeMessage(request);
+  }
+  const key = rules?.repeatable ? readIdempotencyKey(request) : undefined;
+  if (key !== undefined) {
+    const route = `${request.method} ${request.routeOptions.url ?? ''} ${JSON.stringify(request.params)}`;
+    caller.idempotency = { key, route, body: request.body ?? {} };
+  }
+  return caller;
+});
+
+/** The `Visitor` of a route outside any workspace. */
+export const Visit = createParamDecorator(
+  (_: unknown, context: ExecutionContext): Visitor | undefined =>
+    context.switchToHttp().getRequest<FastifyRequest>().visitor,
+);

@@ -1,0 +1,86 @@
+import { Controller, Get, Post, Req, Res, UseGuards } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
+import { ApiQuery, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { CodeFlowStep, Flow } from '../authentication/code-flow.strategy';
+import { SealedCookies } from '../authentication/cookies';
+import { Issuer } from '../authentication/issuer';
+import { OidcSettings } from '../authentication/oidc-settings';
+import { Sessions } from '../authentication/sessions';
+import { SignOut } from '../commands/sign-out';
+import type { Visitor } from '../domain/caller';
+import { membershipOf, type Membership } from '../domain/workspace';
+import { Memberships } from '../read-models/memberships';
+import { CodeFlowGuard, FLOW, signInFailed } from './code-flow.guard';
+import { Route, Visit } from './route';
+
+type FlowRequest = FastifyRequest & { flow: Flow; user: CodeFlowStep };
+
+export interface Me {
+  subject: string;
+  name: string;
+  groups: string[];
+  /** Listed in MUSTER_ADMINS. */
+  isOperator: boolean;
+  workspaces: (Membership & { id: string; name: string })[];
+  /** With a session cookie, send it as X-CSRF-Token on every change. */
+  csrfToken: string | null;
+}
+
+@ApiTags('Sign-in')
+@Controller()
+export class SignInController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly issuer: Issuer,
+    private readonly cookies: SealedCookies,
+    private readonly sessions: Sessions,
+    private readonly memberships: Memberships,
+    private readonly settings: OidcSettings,
+  ) {}
+
+  @Get('auth/login')
+  @Route('Send the browser to the OIDC provider', { access: 'public', status: 302 })
+  @ApiQuery({ name: 'returnTo', required: false, type: String, description: 'The path to come back to.' })
+  @UseGuards(CodeFlowGuard)
+  async login(
+    @Req() { flow, user: step }: FlowRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<void> {
+    if (!('location' in step)) throw signInFailed('This is not the callback.');
+    await this.cookies.set(reply, FLOW, flow);
+    void reply.header('location', step.location);
+  }
+
+  @Get('auth/callback')
+  @Route('Take the browser back from the OIDC provider', { access: 'public', status: 302 })
+  @UseGuards(CodeFlowGuard)
+  async callback(
+    @Req() { flow, user: step }: FlowRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<void> {
+    if (!('unverifiedIdToken' in step)) throw signInFailed('The provider sent no code.');
+    const { principal } = await this.issuer.verify(step.unverifiedIdToken, this.settings.client?.id ?? '');
+    this.cookies.clear(reply, FLOW);
+    await this.sessions.open(reply, principal);
+    void reply.header('location', flow.returnTo);
+  }
+
+  @Post('auth/logout')
+  @Route('End the browser session', { access: 'signed-in', status: 204 })
+  async logout(@Visit() visitor: Visitor, @Res({ passthrough: true }) reply: FastifyReply): Promise<void> {
+    await this.commands.execute(new SignOut(visitor));
+    this.sessions.forget(reply);
+  }
+
+  @Get('v1/me')
+  @Route('Who you are, and where you are a member', { access: 'signed-in' })
+  async getMe(@Visit() { principal, isOperator, session }: Visitor): Promise<Me> {
+    const workspaces = (await this.memberships.allWorkspaces()).flatMap((workspace) => {
+      const membership = membershipOf(workspace, principal);
+      return membership ? [{ id: workspace.id, name: workspace.name, ...membership }] : [];
+    });
+    const { subject, name, groups } = principal;
+    return { subject, name, groups, isOperator, workspaces, csrfToken: session?.csrfToken ?? null };
+  }
+}

@@ -1,0 +1,12 @@
+export * from './authentication/agent-credentials';
+export * from './authentication/oidc-settings';
+export { CreateWorkspace } from './commands/workspace-commands';
+export * from './domain/caller';
+export * from './domain/roles';
+export { DIRECTORY, directoryStream } from './domain/directory';
+export { sessionStream } from './domain/session';
+export * from './domain/workspace';
+export * from './http/access.guard';
+export * from './http/route';
+export * from './identity.module';
+export * from './read-models/memberships';

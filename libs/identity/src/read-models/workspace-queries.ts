@@ -1,0 +1,83 @@
+import { Streams } from '@muster/event-log';
+import { mapPage, omit, pageBy, type Page, type PageRequest } from '@muster/kernel';
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import type { Caller, Visitor } from '../domain/caller';
+import type { Role } from '../domain/roles';
+import {
+  existing,
+  membershipOf,
+  workspaceStream,
+  type Member,
+  type Workspace,
+  type WorkspaceSettings,
+} from '../domain/workspace';
+import { Memberships } from './memberships';
+
+export interface WorkspaceView extends WorkspaceSettings {
+  id: string;
+  createdAt: string;
+  /** The caller's own roles in it. */
+  roles: Role[];
+}
+
+export function workspaceView(workspace: Workspace, roles: readonly Role[]): WorkspaceView {
+  return { ...omit(workspace, ['members']), roles: [...roles] };
+}
+
+export class ListWorkspaces extends Query<Page<WorkspaceView>> {
+  constructor(
+    readonly visitor: Visitor,
+    readonly page: PageRequest,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListWorkspaces)
+export class ListWorkspacesHandler implements IQueryHandler<ListWorkspaces> {
+  constructor(private readonly memberships: Memberships) {}
+
+  async execute({ visitor: { principal, isOperator }, page }: ListWorkspaces): Promise<Page<WorkspaceView>> {
+    const workspaces = await (isOperator
+      ? this.memberships.allWorkspaces()
+      : this.memberships.workspacesOf(principal));
+    return mapPage(
+      pageBy(workspaces, ({ id }) => id, page),
+      (workspace) => workspaceView(workspace, membershipOf(workspace, principal)?.roles ?? []),
+    );
+  }
+}
+
+export class GetWorkspace extends Query<WorkspaceView> {
+  constructor(readonly caller: Caller) {
+    super();
+  }
+}
+
+@QueryHandler(GetWorkspace)
+export class GetWorkspaceHandler implements IQueryHandler<GetWorkspace> {
+  constructor(private readonly streams: Streams) {}
+
+  async execute({ caller }: GetWorkspace): Promise<WorkspaceView> {
+    return workspaceView(existing(await this.streams.view(workspaceStream, caller)), caller.roles);
+  }
+}
+
+export class ListMembers extends Query<Page<Member>> {
+  constructor(
+    readonly caller: Caller,
+    readonly page: PageRequest,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListMembers)
+export class ListMembersHandler implements IQueryHandler<ListMembers> {
+  constructor(private readonly streams: Streams) {}
+
+  async execute({ caller, page }: ListMembers): Promise<Page<Member>> {
+    const { members } = existing(await this.streams.view(workspaceStream, caller));
+    return pageBy(members.values(), ({ subject }) => subject, page);
+  }
+}
