@@ -1,0 +1,76 @@
+import { AgentCredentials } from '@muster/identity';
+import { Projections } from '@muster/projections';
+import { Global, Module } from '@nestjs/common';
+import { AgentWriter } from './commands/agent-writer';
+import { CreateAgentHandler, EditAgentHandler, UpsertAgentHandler } from './commands/edit-commands';
+import { ChangeLifecycleHandler, DeleteAgentHandler } from './commands/lifecycle-commands';
+import { OrgKeeper } from './commands/org-keeper';
+import { DecideSelfEditHandler, ProposeSelfEditHandler } from './commands/self-edit-commands';
+import { IssueTokenHandler, RevokeTokenHandler } from './commands/token-commands';
+import { CloneAgentHandler, RevertAgentHandler } from './commands/version-commands';
+import { AgentsController } from './http/agents.controller';
+import { LifecycleController } from './http/lifecycle.controller';
+import { ProfileController } from './http/profile.controller';
+import { SectionsController } from './http/sections.controller';
+import { SelfEditsController } from './http/self-edits.controller';
+import { AgentSkillsController } from './http/skills.controller';
+import { TokensController } from './http/tokens.controller';
+import { VersionsController } from './http/versions.controller';
+import { AgentFinder } from './read-models/agent-finder';
+import { AgentHistory } from './read-models/agent-history';
+import { GetAgentHandler, ListAgentsHandler } from './read-models/agent-queries';
+import { AgentTokens, ListTokensHandler } from './read-models/agent-tokens';
+import { AgentViews } from './read-models/agent-view';
+import { RegistryProjection } from './read-models/registry.projection';
+import { GetSelfEditHandler, ListSelfEditsHandler } from './read-models/self-edit-queries';
+import { DiffVersionsHandler, GetVersionHandler, ListVersionsHandler } from './read-models/version-queries';
+
+/** Global, since the identity capability needs its `AgentCredentials` and must not import it. */
+@Global()
+@Module({
+  controllers: [
+    AgentsController,
+    LifecycleController,
+    ProfileController,
+    SectionsController,
+    AgentSkillsController,
+    VersionsController,
+    SelfEditsController,
+    TokensController,
+  ],
+  providers: [
+    { provide: AgentCredentials, useClass: AgentTokens },
+    AgentFinder,
+    AgentHistory,
+    AgentViews,
+    AgentWriter,
+    OrgKeeper,
+    RegistryProjection,
+    CreateAgentHandler,
+    EditAgentHandler,
+    UpsertAgentHandler,
+    DeleteAgentHandler,
+    ChangeLifecycleHandler,
+    RevertAgentHandler,
+    CloneAgentHandler,
+    ProposeSelfEditHandler,
+    DecideSelfEditHandler,
+    IssueTokenHandler,
+    RevokeTokenHandler,
+    GetAgentHandler,
+    ListAgentsHandler,
+    ListVersionsHandler,
+    GetVersionHandler,
+    DiffVersionsHandler,
+    ListSelfEditsHandler,
+    GetSelfEditHandler,
+    ListTokensHandler,
+  ],
+  exports: [AgentCredentials, AgentFinder],
+})
+export class AgentsModule {
+  constructor(projections: Projections, registry: RegistryProjection, org: OrgKeeper) {
+    projections.add(registry);
+    projections.addReactor(org);
+  }
+}

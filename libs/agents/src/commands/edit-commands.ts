@@ -1,0 +1,94 @@
+import type { Caller } from '@muster/identity';
+import { ID_PATTERN, Refused } from '@muster/kernel';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { complete, type Draft } from '../domain/definition';
+import { replacing, type Revision } from '../domain/revisions';
+import { assertExpected, createAgent, editAgent } from '../domain/versions';
+import { isWithin } from '../domain/visibility';
+import { AgentViews, type AgentView } from '../read-models/agent-view';
+import { AgentWriter } from './agent-writer';
+
+export class CreateAgent extends Command<AgentView> {
+  constructor(
+    readonly caller: Caller,
+    readonly draft: Draft,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(CreateAgent)
+export class CreateAgentHandler implements ICommandHandler<CreateAgent> {
+  constructor(
+    private readonly writer: AgentWriter,
+    private readonly views: AgentViews,
+  ) {}
+
+  async execute({ caller, draft }: CreateAgent): Promise<AgentView> {
+    const { agent } = await this.writer.put(caller, undefined, (taken) =>
+      createAgent(taken, complete(draft), caller),
+    );
+    return this.views.of(agent);
+  }
+}
+
+export class EditAgent extends Command<AgentView> {
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+    readonly revise: Revision,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(EditAgent)
+export class EditAgentHandler implements ICommandHandler<EditAgent> {
+  constructor(
+    private readonly writer: AgentWriter,
+    private readonly views: AgentViews,
+  ) {}
+
+  async execute({ caller, ref, revise }: EditAgent): Promise<AgentView> {
+    const written = await this.writer.change(caller, ref, (agent) =>
+      editAgent(agent, revise(agent.definition), caller),
+    );
+    return this.views.of(written.agent);
+  }
+}
+
+export class UpsertAgent extends Command<{ agent: AgentView; created: boolean }> {
+  constructor(
+    readonly caller: Caller,
+    readonly agentId: string,
+    readonly fields: Partial<Draft>,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(UpsertAgent)
+export class UpsertAgentHandler implements ICommandHandler<UpsertAgent> {
+  constructor(
+    private readonly writer: AgentWriter,
+    private readonly views: AgentViews,
+  ) {}
+
+  async execute({ caller, agentId, fields }: UpsertAgent): Promise<{ agent: AgentView; created: boolean }> {
+    if (!ID_PATTERN.test(agentId)) throw Refused.field('id', `must match ${ID_PATTERN.source}`);
+    const { agent, events } = await this.writer.put(caller, agentId, (state) => {
+      const existing = state && isWithin(state, caller, {}) ? state : undefined;
+      assertExpected(existing, caller);
+      return existing
+        ? editAgent(existing, replacing(fields)(existing.definition), caller)
+        : createAgent(state, complete(whole(fields)), caller);
+    });
+    return { agent: await this.views.of(agent), created: events[0]?.type === 'AgentCreated' };
+  }
+}
+
+function whole({ name, title, ...rest }: Partial<Draft>): Draft {
+  if (name !== undefined && title !== undefined) return { name, title, ...rest };
+  const missing = Object.entries({ name, title }).filter(([, value]) => value === undefined);
+  throw Refused.invalid(missing.map(([path]) => ({ path, message: 'is required to create an agent' })));
+}

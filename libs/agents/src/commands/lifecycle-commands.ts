@@ -1,0 +1,102 @@
+import type { Caller } from '@muster/identity';
+import { pick, Refused } from '@muster/kernel';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { BudgetStops } from '../budget-stops';
+import type { Agent } from '../domain/agent';
+import type { AgentEvent } from '../domain/events';
+import { archive, deleteAgent, pause, resume, unarchive, type Lifecycle } from '../domain/lifecycle';
+import { movesForDeleting } from '../domain/org-rules';
+import { assertExpected, editAgent } from '../domain/versions';
+import { isWithin } from '../domain/visibility';
+import { AgentFinder } from '../read-models/agent-finder';
+import { AgentViews, type AgentView } from '../read-models/agent-view';
+import { AgentWriter } from './agent-writer';
+import { OrgKeeper } from './org-keeper';
+
+export type Transition = 'pause' | 'resume' | 'archive' | 'unarchive';
+
+/** All that an admin is shown of someone else's private agent. */
+export interface HiddenAgentView extends Lifecycle {
+  id: string;
+  version: number;
+}
+
+export class ChangeLifecycle extends Command<AgentView | HiddenAgentView> {
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+    readonly transition: Transition,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(ChangeLifecycle)
+export class ChangeLifecycleHandler implements ICommandHandler<ChangeLifecycle> {
+  private readonly decisions: Record<Transition, (agent: Agent) => AgentEvent[] | Promise<AgentEvent[]>> = {
+    pause,
+    resume: async (agent) => resume(agent, await this.budget.isOpen(agent, 'current')),
+    archive,
+    unarchive,
+  };
+
+  constructor(
+    private readonly writer: AgentWriter,
+    private readonly budget: BudgetStops,
+    private readonly views: AgentViews,
+  ) {}
+
+  async execute({ caller, ref, transition }: ChangeLifecycle): Promise<AgentView | HiddenAgentView> {
+    const reach = { hiddenFromAdmin: transition === 'pause' };
+    const { agent } = await this.writer.change(caller, ref, this.decisions[transition], reach);
+    const view = await this.views.of(agent);
+    return isWithin(agent, caller, {})
+      ? view
+      : pick(view, ['id', 'version', 'lifecycleStatus', 'isDispatchable', 'pausedBy']);
+  }
+}
+
+export class DeleteAgent extends Command<void> {
+  /** `heir` is who takes over the agent's reports: a reference, null for nobody, or undefined if not said. */
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+    readonly heir?: string | null,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(DeleteAgent)
+export class DeleteAgentHandler implements ICommandHandler<DeleteAgent> {
+  constructor(
+    private readonly finder: AgentFinder,
+    private readonly writer: AgentWriter,
+    private readonly org: OrgKeeper,
+  ) {}
+
+  async execute({ caller, ref, heir }: DeleteAgent): Promise<void> {
+    const reach = { hiddenFromAdmin: true };
+    const manager = await this.finder.findCurrent(caller, ref, reach);
+    assertExpected(manager, caller);
+    const heirId = typeof heir === 'string' ? (await this.findHeir(caller, heir)).id : heir;
+
+    const org = await this.org.settled(caller.workspaceId, caller);
+    const mover = { ...caller, message: `Its manager, ${manager.definition.name}, was deleted` };
+    for (const { agentId, reportsTo } of movesForDeleting(org, manager.id, heirId, caller)) {
+      // Not `change`: a private report moves too, though the caller cannot see it.
+      await this.writer.put(mover, agentId, (report) =>
+        report?.definition.reportsTo === manager.id && report.deletedAt === null
+          ? editAgent(report, { ...report.definition, reportsTo }, mover)
+          : [],
+      );
+    }
+    await this.writer.change(caller, manager.id, deleteAgent, reach);
+  }
+
+  private async findHeir(caller: Caller, ref: string): Promise<Agent> {
+    const heir = await this.finder.tryFind(caller, ref);
+    if (!heir) throw Refused.field('reassignTo', 'names no agent of this workspace', 'unknown_reference');
+    return heir;
+  }
+}

@@ -1,0 +1,78 @@
+import { EventLog, Streams, WrongRevision, type Escort, type Logged } from '@muster/event-log';
+import { originAfter, workspaceOf, type Origin } from '@muster/kernel';
+import type { Reactor } from '@muster/projections';
+import { Injectable } from '@nestjs/common';
+import {
+  orgStream,
+  withoutLast,
+  type IntendedAppend,
+  type Org,
+  type OrgChange,
+  type OrgEvent,
+} from '../domain/org';
+import { assertAllowed } from '../domain/org-rules';
+import type { Viewer } from '../domain/visibility';
+
+/**
+ * Keeps the rules that span agents, with no transaction across streams. A change first records in the
+ * org's stream the very append that it wants, and then makes it. If its process dies in between, whoever
+ * next changes the org, or else this reactor, makes the append for it or finds it void.
+ */
+@Injectable()
+export class OrgKeeper implements Reactor<OrgEvent> {
+  readonly name = 'org-intents';
+  readonly streams = [orgStream];
+
+  constructor(
+    private readonly folds: Streams,
+    private readonly log: EventLog,
+  ) {}
+
+  escort(workspaceId: string, change: OrgChange, caller: Origin & Viewer): Escort {
+    return async (append) => {
+      await this.decideOnSettled(workspaceId, caller, (org) => {
+        assertAllowed(org, change, caller);
+        return [{ type: 'OrgChangeIntended', data: { change, append } }];
+      });
+    };
+  }
+
+  /** The org with its last intent completed or taken back. */
+  settled(workspaceId: string, origin: Origin): Promise<Org> {
+    return this.decideOnSettled(workspaceId, origin, () => []);
+  }
+
+  async react(events: Logged<OrgEvent>[]): Promise<void> {
+    for (const [workspaceId, last] of new Map(events.map((event) => [workspaceOf(event), event]))) {
+      await this.settled(workspaceId, originAfter(last, this.name));
+    }
+  }
+
+  private async decideOnSettled(
+    workspaceId: string,
+    origin: Origin,
+    decide: (org: Org) => OrgEvent[],
+  ): Promise<Org> {
+    const { state } = await this.folds.execute(orgStream, { workspaceId }, origin, async (org) => {
+      if (!org.last || (await this.complete(org.last.append))) return decide(org);
+      return [{ type: 'OrgChangeVoided', data: {} }, ...decide(withoutLast(org))];
+    });
+    return state;
+  }
+
+  /** False when another event has taken the intended revision, which is final. */
+  private async complete(append: IntendedAppend): Promise<boolean> {
+    const { events } = await this.log.readStream(append.stream, {
+      from: append.expectedRevision + 1,
+      limit: 1,
+    });
+    if (events[0]) return events[0].id === append.events[0]?.id;
+    try {
+      await this.log.append(append);
+      return true;
+    } catch (error) {
+      if (error instanceof WrongRevision) return false;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,74 @@
+import type { Caller } from '@muster/identity';
+import { Refused } from '@muster/kernel';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import type { Draft } from '../domain/definition';
+import { cloneOf } from '../domain/revisions';
+import { assertExpected, createAgent, revertAgent } from '../domain/versions';
+import { AgentFinder } from '../read-models/agent-finder';
+import { AgentHistory } from '../read-models/agent-history';
+import { AgentViews, type AgentView } from '../read-models/agent-view';
+import { AgentWriter } from './agent-writer';
+
+export class RevertAgent extends Command<AgentView> {
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+    readonly version: number,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(RevertAgent)
+export class RevertAgentHandler implements ICommandHandler<RevertAgent> {
+  constructor(
+    private readonly finder: AgentFinder,
+    private readonly history: AgentHistory,
+    private readonly writer: AgentWriter,
+    private readonly views: AgentViews,
+  ) {}
+
+  async execute({ caller, ref, version }: RevertAgent): Promise<AgentView> {
+    const { agent: old } = await this.history.at(await this.finder.find(caller, ref), version);
+    const reverting = this.writer.change(caller, old.id, (agent) => revertAgent(agent, old, caller));
+    return this.views.of((await reverting.catch(asConflict)).agent);
+  }
+}
+
+export class CloneAgent extends Command<AgentView> {
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+    readonly fields: Partial<Draft> & { name: string },
+    readonly version?: number,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(CloneAgent)
+export class CloneAgentHandler implements ICommandHandler<CloneAgent> {
+  constructor(
+    private readonly finder: AgentFinder,
+    private readonly history: AgentHistory,
+    private readonly writer: AgentWriter,
+    private readonly views: AgentViews,
+  ) {}
+
+  async execute({ caller, ref, fields, version }: CloneAgent): Promise<AgentView> {
+    const now = await this.finder.findCurrent(caller, ref, { deleted: version !== undefined });
+    const source = version === undefined ? now : (await this.history.at(now, version)).agent;
+    const clonedFrom = { agentId: source.id, version: source.version };
+    const { agent } = await this.writer.put(caller, undefined, (taken) => {
+      assertExpected(now, caller);
+      return createAgent(taken, cloneOf(source.definition, fields), caller, { clonedFrom });
+    });
+    return this.views.of(agent);
+  }
+}
+
+/** A revert has no fields of its own to get wrong: what was valid then and is not now is a conflict. */
+function asConflict(error: unknown): never {
+  if (!(error instanceof Refused) || error.kind !== 'invalid') throw error;
+  throw Refused.conflict(error.code, `That version cannot be restored: its ${error.message}`, error.errors);
+}

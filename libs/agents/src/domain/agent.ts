@@ -1,0 +1,93 @@
+import { agentKeyOf, type Actor, type AgentKey, type Stored, type StreamKind } from '@muster/kernel';
+import { BLANK, touchesBudget, type Definition } from './definition';
+import { AGENT_EVENTS, type AgentCreated, type AgentEvent, type VersionOf } from './events';
+import { proposalOf, type Proposal } from './proposal';
+
+export interface Agent {
+  id: string;
+  workspaceId: string;
+  definition: Definition;
+  version: number;
+  /** The version that last changed the cap or the budget policy. */
+  budgetVersion: number;
+  createdAt: string;
+  createdBy: Actor;
+  updatedAt: string;
+  clonedFrom: VersionOf | null;
+  pausedByHand: boolean;
+  archived: boolean;
+  deletedAt: string | null;
+  openProposals: Proposal[];
+}
+
+export const agentStream: StreamKind<Agent | undefined, AgentEvent> = {
+  category: 'agent',
+  events: AGENT_EVENTS,
+  initial: undefined,
+  evolve: evolveAgent,
+  snapshot: { version: 1, restore: (json) => json as Agent },
+};
+
+export function keyOf({ workspaceId, id }: Pick<Agent, 'workspaceId' | 'id'>): AgentKey {
+  return { workspaceId, agentId: id };
+}
+
+export function evolveAgent(agent: Agent | undefined, event: Stored<AgentEvent>): Agent {
+  if (event.type === 'AgentCreated') return created(event);
+  if (!agent) throw new Error(`${event.stream} has ${event.type} before AgentCreated.`);
+
+  switch (event.type) {
+    case 'ProfileEdited':
+    case 'AgentReverted': {
+      const { version, changes } = event.data;
+      return {
+        ...agent,
+        definition: asStored({ ...agent.definition, ...changes }),
+        version,
+        budgetVersion: touchesBudget(changes) ? version : agent.budgetVersion,
+        updatedAt: event.metadata.time,
+      };
+    }
+    case 'AgentPaused':
+    case 'AgentResumed':
+      return { ...agent, pausedByHand: event.type === 'AgentPaused' };
+    case 'AgentArchived':
+    case 'AgentUnarchived':
+      return { ...agent, archived: event.type === 'AgentArchived' };
+    case 'AgentDeleted':
+      return { ...agent, deletedAt: event.metadata.time, openProposals: [] };
+    case 'SelfEditProposed':
+      return { ...agent, openProposals: [...agent.openProposals, proposalOf(event)] };
+    case 'SelfEditApproved':
+    case 'SelfEditRejected':
+      return {
+        ...agent,
+        openProposals: agent.openProposals.filter(({ id }) => id !== event.data.proposalId),
+      };
+  }
+}
+
+function created(event: Stored<{ type: 'AgentCreated'; data: AgentCreated }>): Agent {
+  const { data, metadata } = event;
+  const { workspaceId, agentId } = agentKeyOf(event);
+  return {
+    id: agentId,
+    workspaceId,
+    definition: asStored({ ...BLANK, ...data.definition }),
+    version: data.version,
+    budgetVersion: data.version,
+    createdAt: metadata.time,
+    createdBy: metadata.actor,
+    updatedAt: metadata.time,
+    clonedFrom: data.clonedFrom,
+    pausedByHand: false,
+    archived: false,
+    deletedAt: null,
+    openProposals: [],
+  };
+}
+
+/** A stored visibility that is null or unknown reads as `workspace`. */
+function asStored(definition: Definition): Definition {
+  return { ...definition, visibility: definition.visibility === 'private' ? 'private' : 'workspace' };
+}

@@ -1,0 +1,170 @@
+import { jsonBytes, keysOf, pick, Refused, sameJson, type FieldError, type JsonObject } from '@muster/kernel';
+import type { AgentRole } from './agent-roles';
+import { policyFaults, type RuntimePolicy } from './runtime-policy';
+
+export const LIMITS = {
+  definitionBytes: 256 * 1024,
+  sections: 200,
+  skills: 200,
+  identityFields: 50,
+} as const;
+
+export const VISIBILITIES = ['workspace', 'private'] as const;
+
+export const SELF_EDITABLE = ['persona', 'identity', 'onboarding', 'sections'] as const;
+
+export interface Section {
+  name: string;
+  content: string;
+}
+
+export interface SelfEditSettings {
+  enabled: boolean;
+  /** Narrows what a proposal may touch. */
+  fields?: (typeof SELF_EDITABLE)[number][];
+}
+
+export interface MailSettings {
+  address?: string;
+  username?: string;
+  imapHost?: string;
+  imapPort?: number;
+  smtpHost?: string;
+  smtpPort?: number;
+}
+
+/** Everything about an agent that has versions. */
+export interface Definition {
+  name: string;
+  title: string;
+  description: string | null;
+  agentMdPath: string;
+  reportsTo: string | null;
+  role: AgentRole | null;
+  visibility: (typeof VISIBILITIES)[number];
+  skills: string[];
+  identity: Record<string, string>;
+  persona: string | null;
+  systemPrompt: string | null;
+  sections: Section[];
+  onboarding: string;
+  adapterId: string | null;
+  modelId: string | null;
+  effort: string | null;
+  contextSize: number | null;
+  strictMode: boolean;
+  monthlyBudgetCents: number;
+  budgetPolicyId: string | null;
+  silenceTimeoutMinutes: number | null;
+  maxConcurrentTasks: number;
+  runtimeProfileId: string | null;
+  runtime_policy: RuntimePolicy;
+  selfEdit: SelfEditSettings;
+  mail: MailSettings | null;
+  metadata: JsonObject;
+}
+
+/** What a caller gives. A field that is left out has its default. */
+export type Draft = Pick<Definition, 'name' | 'title'> &
+  Partial<Omit<Definition, 'name' | 'title' | 'selfEdit'>> & { selfEdit?: Partial<SelfEditSettings> };
+
+export const LONG_TEXTS = ['persona', 'systemPrompt', 'sections', 'onboarding'] as const;
+
+export const BLANK: Definition = {
+  name: '',
+  title: '',
+  description: null,
+  agentMdPath: '',
+  reportsTo: null,
+  role: null,
+  visibility: 'workspace',
+  skills: [],
+  identity: {},
+  persona: null,
+  systemPrompt: null,
+  sections: [],
+  onboarding: '',
+  adapterId: null,
+  modelId: null,
+  effort: null,
+  contextSize: null,
+  strictMode: false,
+  monthlyBudgetCents: 0,
+  budgetPolicyId: null,
+  silenceTimeoutMinutes: null,
+  maxConcurrentTasks: 1,
+  runtimeProfileId: null,
+  runtime_policy: {},
+  selfEdit: { enabled: false },
+  mail: null,
+  metadata: {},
+};
+
+/** Fills in the defaults, and brings what can be written in several ways to one. */
+export function complete(draft: Draft): Definition {
+  const name = draft.name.normalize('NFC');
+  const { enabled = false, fields } = draft.selfEdit ?? {};
+  return {
+    ...BLANK,
+    ...draft,
+    name,
+    agentMdPath: draft.agentMdPath ?? `/agents/${name}/AGENTS.md`,
+    skills: [...new Set(draft.skills?.map(skillSlug))].sort(),
+    selfEdit: fields
+      ? { enabled, fields: SELF_EDITABLE.filter((field) => fields.includes(field)) }
+      : { enabled },
+    mail: draft.mail && keysOf(draft.mail).length > 0 ? draft.mail : null,
+  };
+}
+
+export function skillSlug(slug: string): string {
+  return slug.toLowerCase().normalize('NFC');
+}
+
+/** Each field that differs, with its new value. */
+export function changesBetween(before: Definition, after: Definition): Partial<Definition> {
+  return pick(
+    after,
+    keysOf(BLANK).filter((field) => !sameJson(before[field], after[field])),
+  );
+}
+
+export function touchesBudget(changes: Partial<Definition>): boolean {
+  return 'monthlyBudgetCents' in changes || 'budgetPolicyId' in changes;
+}
+
+/** The rules that span fields, or that a change to one part can break for the whole. */
+export function assertSound(definition: Definition): void {
+  const faults = [
+    ...overLimit('sections', definition.sections.length, LIMITS.sections),
+    ...overLimit('skills', definition.skills.length, LIMITS.skills),
+    ...overLimit('identity', keysOf(definition.identity).length, LIMITS.identityFields),
+    ...repeatedSections(definition.sections),
+    ...policyFaults(definition.runtime_policy, definition.contextSize),
+  ];
+  if (faults.length > 0) throw Refused.invalid(faults);
+
+  const bytes = jsonBytes(definition);
+  if (bytes > LIMITS.definitionBytes) {
+    const largest = keysOf(BLANK).reduce((a, b) =>
+      jsonBytes(definition[b]) > jsonBytes(definition[a]) ? b : a,
+    );
+    const detail = `The definition would have ${bytes} bytes as JSON; the limit is ${LIMITS.definitionBytes}.`;
+    throw new Refused('too_large', 'definition_too_large', detail, [
+      { path: largest, message: 'is its largest field' },
+    ]);
+  }
+}
+
+function overLimit(path: string, count: number, limit: number): FieldError[] {
+  return count > limit ? [{ path, message: `may have at most ${limit} entries` }] : [];
+}
+
+function repeatedSections(sections: Section[]): FieldError[] {
+  const names = sections.map(({ name }) => name);
+  return names.flatMap((name, index) =>
+    names.indexOf(name) < index
+      ? { path: `sections.${index}.name`, message: 'is the name of an earlier section' }
+      : [],
+  );
+}

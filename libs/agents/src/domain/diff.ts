@@ -1,0 +1,108 @@
+import { isObject, keysOf, own, sameJson, type Json } from '@muster/kernel';
+import { diffArrays, structuredPatch } from 'diff';
+import { BLANK, type Definition, type Section } from './definition';
+
+/** Finding the shortest diff takes quadratic time in the edits. Past this many, the text is shown replaced. */
+const MAX_LINE_EDITS = 500;
+
+const TEXT_FIELDS = ['persona', 'systemPrompt', 'onboarding', 'description'];
+
+/** As in a unified diff: each line starts with a space, `-` or `+`. */
+export interface Hunk {
+  oldStart: number;
+  oldLines: number;
+  newStart: number;
+  newLines: number;
+  lines: string[];
+}
+
+export interface FieldChange {
+  /** A field, or a path into one, such as `identity.tone`. */
+  field: string;
+  change: 'added' | 'removed' | 'changed';
+  before: Json;
+  after: Json;
+  /** For the long texts. */
+  hunks?: Hunk[];
+}
+
+export interface SectionChange {
+  name: string;
+  /** A section that both changed and moved is `changed`, with `moved` set. */
+  change: 'added' | 'removed' | 'changed' | 'moved';
+  moved: boolean;
+  fromPosition: number | null;
+  toPosition: number | null;
+  hunks: Hunk[];
+}
+
+export interface Diff {
+  fields: FieldChange[];
+  sections: SectionChange[];
+}
+
+export function diffDefinitions(before: Definition, after: Definition): Diff {
+  const fields = keysOf(BLANK).filter((field) => field !== 'sections');
+  return {
+    fields: fields.flatMap((field) => diffField(field, before[field] as Json, after[field] as Json)),
+    sections: diffSections(before.sections, after.sections),
+  };
+}
+
+function diffField(field: string, before: Json, after: Json): FieldChange[] {
+  if (sameJson(before, after)) return [];
+  // The keys of metadata are free text, which a path could not tell apart.
+  if (isObject(before) && isObject(after) && field !== 'metadata') {
+    const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])];
+    return keys.flatMap((key) =>
+      diffField(`${field}.${key}`, own(before, key) ?? null, own(after, key) ?? null),
+    );
+  }
+  const change =
+    before === null || before === '' ? 'added' : after === null || after === '' ? 'removed' : 'changed';
+  const hunks = TEXT_FIELDS.includes(field) && {
+    hunks: diffText((before ?? '') as string, (after ?? '') as string),
+  };
+  return [{ field, change, before, after, ...hunks }];
+}
+
+function diffSections(before: Section[], after: Section[]): SectionChange[] {
+  const [oldNames, newNames] = [before.map(({ name }) => name), after.map(({ name }) => name)];
+  // Those that keep their order relative to each other have not moved, whatever came or went around them.
+  const inPlace = diffArrays(oldNames, newNames).flatMap(({ added, removed, value }) =>
+    added || removed ? [] : value,
+  );
+
+  return [...new Set([...newNames, ...oldNames])].flatMap((name): SectionChange[] => {
+    const [from, to] = [oldNames.indexOf(name), newNames.indexOf(name)];
+    const [old, now] = [before[from], after[to]];
+    const moved = old !== undefined && now !== undefined && !inPlace.includes(name);
+    const change = !old ? 'added' : !now ? 'removed' : old.content !== now.content ? 'changed' : 'moved';
+    if (change === 'moved' && !moved) return [];
+    const hunks = diffText(old?.content ?? '', now?.content ?? '');
+    return [{ name, change, moved, fromPosition: old ? from : null, toPosition: now ? to : null, hunks }];
+  });
+}
+
+function diffText(before: string, after: string): Hunk[] {
+  // Profile texts seldom end in a newline, and the diff should not remark on that.
+  const [old, now] = [before && `${before}\n`, after && `${after}\n`];
+  const patch = structuredPatch('', '', old, now, '', '', { context: 3, maxEditLength: MAX_LINE_EDITS });
+  if (patch) return patch.hunks;
+
+  const marked = (text: string, mark: string): string[] =>
+    text
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => mark + line);
+  const [removed, added] = [marked(old, '-'), marked(now, '+')];
+  return [
+    {
+      oldStart: 1,
+      oldLines: removed.length,
+      newStart: 1,
+      newLines: added.length,
+      lines: [...removed, ...added],
+    },
+  ];
+}

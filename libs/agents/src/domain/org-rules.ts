@@ -1,0 +1,102 @@
+import { foldCase, Refused } from '@muster/kernel';
+import { withChange, type Org, type OrgChange, type Seat } from './org';
+import { canSee, type Viewer } from './visibility';
+
+export interface Move {
+  agentId: string;
+  reportsTo: string | null;
+}
+
+/** The rules that span agents. `org` must be settled: its last intent completed, or taken back. */
+export function assertAllowed(org: Org, { agentId, seat }: OrgChange, viewer: Viewer): void {
+  if (!seat) {
+    if (reportsOf(org, agentId).length > 0) throw hasReports();
+    return;
+  }
+  const old = org.seats.get(agentId);
+  assertNameFree(org, agentId, seat);
+  if (seat.reportsTo !== null && seat.reportsTo !== old?.reportsTo)
+    assertMayReportTo(org, agentId, seat.reportsTo, viewer);
+  assertNoVisibleUnderPrivate(org, agentId, seat, old);
+  for (const [field, noun] of [
+    ['budgetPolicyId', 'budget policy'],
+    ['runtimeProfileId', 'runtime profile'],
+  ] as const) {
+    if (seat[field] !== null)
+      throw Refused.field(field, `names no ${noun} of this workspace`, 'unknown_reference');
+  }
+}
+
+/**
+ * Where a manager's reports go when it is deleted. An heir that is one of them takes the manager's place.
+ * All the moves are checked here together, so that none is made if a later one would be refused.
+ */
+export function movesForDeleting(
+  org: Org,
+  managerId: string,
+  heirId: string | null | undefined,
+  viewer: Viewer,
+): Move[] {
+  const reports = reportsOf(org, managerId);
+  if (heirId === managerId) throw Refused.field('reassignTo', 'must not be the agent that is being deleted');
+  if (reports.length === 0) return [];
+  if (heirId === undefined) throw hasReports();
+
+  const above = org.seats.get(managerId)?.reportsTo ?? null;
+  let after = org;
+  return reports.map(([agentId, seat]) => {
+    const change = { agentId, seat: { ...seat, reportsTo: agentId === heirId ? above : heirId } };
+    assertAllowed(after, change, viewer);
+    after = withChange(after, change);
+    return { agentId, reportsTo: change.seat.reportsTo };
+  });
+}
+
+function reportsOf(org: Org, managerId: string): [string, Seat][] {
+  return [...org.seats].filter(([, { reportsTo }]) => reportsTo === managerId);
+}
+
+function hasReports(): Refused {
+  return Refused.conflict(
+    'has_reports',
+    'Other agents report to this one. Say where they go: reassignTo=<id> or reassignTo=none.',
+  );
+}
+
+function assertNameFree(org: Org, agentId: string, { name }: Seat): void {
+  if (org.names.get(foldCase(name), agentId) === agentId) return;
+  throw Refused.conflict('name_taken', `The name ${name} is taken in this workspace.`, [
+    { path: 'name', message: 'is taken' },
+  ]);
+}
+
+function assertMayReportTo(org: Org, agentId: string, managerId: string, viewer: Viewer): void {
+  const manager = org.seats.get(managerId);
+  if (managerId !== agentId && !(manager && canSee(viewer, managerId, manager.privateTo))) {
+    throw Refused.field('reportsTo', 'names no agent of this workspace', 'unknown_reference');
+  }
+  for (let above: string | null | undefined = managerId; above; above = org.seats.get(above)?.reportsTo) {
+    if (above !== agentId) continue;
+    const errors = [{ path: 'reportsTo', message: 'would close a loop' }];
+    throw Refused.conflict(
+      'reporting_cycle',
+      'An agent cannot report to itself, or to an agent below it.',
+      errors,
+    );
+  }
+}
+
+function assertNoVisibleUnderPrivate(org: Org, agentId: string, seat: Seat, old: Seat | undefined): void {
+  const manager = seat.reportsTo === null ? undefined : org.seats.get(seat.reportsTo);
+  const isUnderPrivate = seat.privateTo === null && manager !== undefined && manager.privateTo !== null;
+  const goesPrivate = seat.privateTo !== null && old?.privateTo === null;
+  if (
+    isUnderPrivate ||
+    (goesPrivate && reportsOf(org, agentId).some(([, report]) => report.privateTo === null))
+  ) {
+    throw Refused.conflict(
+      'private_manager',
+      'A private agent cannot manage an agent that the workspace sees.',
+    );
+  }
+}

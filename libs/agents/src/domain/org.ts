@@ -1,0 +1,95 @@
+import { foldCase, type StreamKind } from '@muster/kernel';
+import { Map as ImmutableMap } from 'immutable';
+import type { Agent } from './agent';
+import { privateTo } from './visibility';
+
+/** The part of an agent that other agents' rules depend on. */
+export interface Seat {
+  name: string;
+  reportsTo: string | null;
+  privateTo: string | null;
+  budgetPolicyId: string | null;
+  runtimeProfileId: string | null;
+}
+
+/** A null seat: the agent is deleted. */
+export interface OrgChange {
+  agentId: string;
+  seat: Seat | null;
+}
+
+/** An append to another stream, whole, so that anyone can complete it. */
+export interface IntendedAppend {
+  stream: string;
+  expectedRevision: number;
+  events: { id: string; type: string; data: unknown; metadata: unknown }[];
+}
+
+/**
+ * A change takes hold in the org with its intent, and is undone if the intent turns out void. An intent
+ * that is followed by another, with no OrgChangeVoided between them, was completed.
+ */
+export type OrgEvent =
+  | { type: 'OrgChangeIntended'; data: { change: OrgChange; append: IntendedAppend } }
+  | { type: 'OrgChangeVoided'; data: Record<string, never> };
+
+export interface Org {
+  seats: ImmutableMap<string, Seat>;
+  /** From a name's folded form to the agent that holds it. */
+  names: ImmutableMap<string, string>;
+  /** The one intent whose outcome the stream does not tell. */
+  last: { append: IntendedAppend; undo: OrgChange } | null;
+}
+
+const EMPTY: Org = { seats: ImmutableMap(), names: ImmutableMap(), last: null };
+
+export const orgStream: StreamKind<Org, OrgEvent> = {
+  category: 'org',
+  events: { OrgChangeIntended: { summary: null }, OrgChangeVoided: { summary: null } },
+  initial: EMPTY,
+  evolve(org, event) {
+    if (event.type === 'OrgChangeVoided') return withoutLast(org);
+    const { change, append } = event.data;
+    const undo = { agentId: change.agentId, seat: org.seats.get(change.agentId) ?? null };
+    return { ...withChange(org, change), last: { append, undo } };
+  },
+  snapshot: {
+    version: 1,
+    restore(json) {
+      const { seats, names, last } = json as {
+        seats: Record<string, Seat>;
+        names: Record<string, string>;
+      } & Pick<Org, 'last'>;
+      return { seats: ImmutableMap(Object.entries(seats)), names: ImmutableMap(Object.entries(names)), last };
+    },
+  },
+  unbatched: true,
+};
+
+export function withoutLast(org: Org): Org {
+  return org.last ? { ...withChange(org, org.last.undo), last: null } : org;
+}
+
+export function withChange(org: Org, { agentId, seat }: OrgChange): Org {
+  const old = org.seats.get(agentId);
+  const names = old ? org.names.delete(foldCase(old.name)) : org.names;
+  return seat
+    ? { ...org, seats: org.seats.set(agentId, seat), names: names.set(foldCase(seat.name), agentId) }
+    : { ...org, seats: org.seats.delete(agentId), names };
+}
+
+export function seatOf(agent: Agent | undefined): Seat | null {
+  if (agent?.deletedAt !== null) return null;
+  const { name, reportsTo, budgetPolicyId, runtimeProfileId } = agent.definition;
+  return { name, reportsTo, privateTo: privateTo(agent), budgetPolicyId, runtimeProfileId };
+}
+
+/** The agents that may hold a name: which of them does depends on how the last intent ended. */
+export function possibleHolders(org: Org, name: string): string[] {
+  const key = foldCase(name);
+  const undo = org.last?.undo;
+  return [
+    org.names.get(key),
+    undo?.seat && foldCase(undo.seat.name) === key ? undo.agentId : undefined,
+  ].filter((agentId) => agentId !== undefined);
+}

@@ -1,0 +1,50 @@
+import { agentKeyOf, type Actor, type Stored } from '@muster/kernel';
+import type { DecisionEvent, ProfileParts, SelfEditProposed } from './events';
+
+export const PROPOSAL_STATUSES = ['pending', 'approved', 'rejected'] as const;
+
+export interface Proposal {
+  id: string;
+  agentId: string;
+  status: (typeof PROPOSAL_STATUSES)[number];
+  reason: string;
+  changes: ProfileParts;
+  /** The same parts as they stood when the proposal was made. */
+  before: ProfileParts;
+  baseVersion: number;
+  proposedBy: Actor;
+  proposedAt: string;
+  decidedBy: Actor | null;
+  decidedAt: string | null;
+  comment: string | null;
+  /** The version that the approval made. */
+  version: number | null;
+}
+
+export function proposalOf(event: Stored<{ type: 'SelfEditProposed'; data: SelfEditProposed }>): Proposal {
+  const { proposalId, ...proposed } = event.data;
+  return {
+    id: proposalId,
+    agentId: agentKeyOf(event).agentId,
+    status: 'pending',
+    ...proposed,
+    proposedBy: event.metadata.actor,
+    proposedAt: event.metadata.time,
+    decidedBy: null,
+    decidedAt: null,
+    comment: null,
+    version: null,
+  };
+}
+
+export function afterDecision(proposal: Proposal, event: Stored<DecisionEvent>): Proposal {
+  const decided = {
+    ...proposal,
+    decidedBy: event.metadata.actor,
+    decidedAt: event.metadata.time,
+    comment: event.data.comment,
+  };
+  return event.type === 'SelfEditApproved'
+    ? { ...decided, status: 'approved', version: event.data.version }
+    : { ...decided, status: 'rejected' };
+}

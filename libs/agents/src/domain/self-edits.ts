@@ -1,0 +1,144 @@
+import { keysOf, mergePatch, own, Refused, sameActor, sameJson, type Actor } from '@muster/kernel';
+import type { Agent } from './agent';
+import { assertSound, SELF_EDITABLE, type Definition, type Section } from './definition';
+import type { AgentEvent, ProfileParts } from './events';
+import type { Proposal } from './proposal';
+import { editAgent, type Author } from './versions';
+
+export const MAX_OPEN_PROPOSALS = 20;
+
+export interface Verdict {
+  proposalId: string;
+  comment: string | null;
+}
+
+export function proposeSelfEdit(
+  agent: Agent,
+  proposalId: string,
+  reason: string,
+  changes: ProfileParts,
+): AgentEvent[] {
+  assertMayTouch(agent.definition, changes);
+  const before = partsOf(agent.definition, changes);
+  if (sameJson(before, changes))
+    throw Refused.conflict('nothing_to_change', 'The profile already is as proposed.');
+  assertSound(applied(agent.definition, changes));
+  if (agent.openProposals.length >= MAX_OPEN_PROPOSALS) {
+    throw Refused.conflict(
+      'too_many_proposals',
+      `The agent has ${MAX_OPEN_PROPOSALS} open proposals. Wait for a decision.`,
+    );
+  }
+  return [
+    { type: 'SelfEditProposed', data: { proposalId, reason, changes, before, baseVersion: agent.version } },
+  ];
+}
+
+export function approveSelfEdit(
+  agent: Agent,
+  { proposalId, comment }: Verdict,
+  decider: Author,
+): AgentEvent[] {
+  const proposal = decidable(agent, proposalId, decider.actor);
+  const overtaken = changedSince(agent.definition, proposal);
+  if (overtaken.length > 0) {
+    const errors = overtaken.map((path) => ({ path, message: 'has changed since the proposal was made' }));
+    throw Refused.conflict(
+      'stale_proposal',
+      `The proposal is stale: ${overtaken.join(', ')} changed since.`,
+      errors,
+    );
+  }
+  const { changes, reason } = proposal;
+  const author = { ...decider, message: decider.message ?? reason };
+  return [
+    { type: 'SelfEditApproved', data: { proposalId, changes, comment, version: agent.version + 1 } },
+    ...editAgent(agent, applied(agent.definition, changes), author, { cause: 'self-edit', proposalId }),
+  ];
+}
+
+export function rejectSelfEdit(
+  agent: Agent,
+  { proposalId, comment }: Verdict,
+  decider: Author,
+): AgentEvent[] {
+  const { changes } = decidable(agent, proposalId, decider.actor);
+  return [{ type: 'SelfEditRejected', data: { proposalId, changes, comment } }];
+}
+
+/** The paths of the parts that a proposal touches and that no longer are as it found them. */
+export function changedSince(definition: Definition, { before }: Proposal): string[] {
+  const now = partsOf(definition, before);
+  const whole = (['persona', 'onboarding'] as const).filter((field) => now[field] !== before[field]);
+  const entries = (['identity', 'sections'] as const).flatMap((field) =>
+    Object.entries(before[field] ?? {}).flatMap(([key, text]) =>
+      now[field]?.[key] === text ? [] : `${field}.${key}`,
+    ),
+  );
+  return [...whole, ...entries];
+}
+
+export function applied(
+  definition: Definition,
+  { identity = {}, sections = {}, ...texts }: ProfileParts,
+): Definition {
+  const names = new Set([...definition.sections.map(({ name }) => name), ...Object.keys(sections)]);
+  return {
+    ...definition,
+    ...texts,
+    identity: mergePatch(definition.identity, identity) as Definition['identity'],
+    sections: [...names].flatMap((name) => {
+      const content = Object.hasOwn(sections, name) ? sections[name] : contentOf(definition.sections, name);
+      return typeof content === 'string' ? { name, content } : [];
+    }),
+  };
+}
+
+export function alreadyDecided(): Refused {
+  return Refused.conflict('already_decided', 'The proposal has been decided already.');
+}
+
+function decidable(agent: Agent, proposalId: string, decider: Actor): Proposal {
+  const proposal = agent.openProposals.find(({ id }) => id === proposalId);
+  if (decider.kind !== 'human')
+    throw Refused.forbidden('human_required', 'Only a human member may decide a self-edit.');
+  if (!proposal) throw alreadyDecided();
+  if (sameActor(decider, proposal.proposedBy)) {
+    throw Refused.forbidden('own_proposal', 'Someone other than the proposer must decide a self-edit.');
+  }
+  return proposal;
+}
+
+function assertMayTouch({ selfEdit }: Definition, changes: ProfileParts): void {
+  if (!selfEdit.enabled)
+    throw Refused.forbidden('self_edit_disabled', 'This agent may not propose edits to its profile.');
+  const touched = keysOf(changes);
+  if (touched.length === 0) throw Refused.field('', `must hold one of: ${SELF_EDITABLE.join(', ')}`);
+
+  const barred = touched.filter((field) => !(selfEdit.fields ?? SELF_EDITABLE).includes(field));
+  if (barred.length === 0) return;
+  const errors = barred.map((path) => ({ path, message: "is not among the agent's selfEdit.fields" }));
+  throw Refused.forbidden(
+    'field_not_self_editable',
+    `This agent may not propose to change ${barred.join(', ')}.`,
+    errors,
+  );
+}
+
+/** The present value of each part that `touched` names. */
+function partsOf(definition: Definition, touched: ProfileParts): ProfileParts {
+  const entries = (keys: object, read: (key: string) => string | undefined): Record<string, string | null> =>
+    Object.fromEntries(Object.keys(keys).map((key) => [key, read(key) ?? null]));
+  return {
+    ...('persona' in touched && { persona: definition.persona }),
+    ...('onboarding' in touched && { onboarding: definition.onboarding }),
+    ...(touched.identity && { identity: entries(touched.identity, (key) => own(definition.identity, key)) }),
+    ...(touched.sections && {
+      sections: entries(touched.sections, (name) => contentOf(definition.sections, name)),
+    }),
+  };
+}
+
+function contentOf(sections: Section[], name: string): string | undefined {
+  return sections.find((section) => section.name === name)?.content;
+}

@@ -1,0 +1,61 @@
+import { Refused, type Actor, type StreamKind } from '@muster/kernel';
+
+export const MAX_TOKENS = 100;
+
+export interface AgentToken {
+  id: string;
+  name: string | null;
+  createdAt: string;
+  createdBy: Actor;
+  expiresAt: string | null;
+}
+
+export interface TokenIssued {
+  tokenId: string;
+  name: string | null;
+  expiresAt: string | null;
+  /** SHA-256 of the token, which holds 256 random bits. */
+  hash: string;
+}
+
+export type TokenEvent =
+  { type: 'AgentTokenIssued'; data: TokenIssued } | { type: 'AgentTokenRevoked'; data: { tokenId: string } };
+
+export type HeldToken = AgentToken & { hash: string };
+
+export const tokenStream: StreamKind<HeldToken[], TokenEvent> = {
+  category: 'tokens',
+  events: {
+    AgentTokenIssued: {
+      summary: ({ tokenId, name }) => `Issued the token ${name ?? tokenId}`,
+      withheld: ['hash'],
+    },
+    AgentTokenRevoked: { summary: ({ tokenId }) => `Revoked the token ${tokenId}` },
+  },
+  initial: [],
+  evolve(tokens, { type, data, metadata }) {
+    if (type === 'AgentTokenRevoked') return tokens.filter(({ id }) => id !== data.tokenId);
+    const { tokenId, ...token } = data;
+    const issued = { id: tokenId, ...token, createdAt: metadata.time, createdBy: metadata.actor };
+    return [...unexpired(tokens, new Date(metadata.time)), issued];
+  },
+  snapshot: { version: 1, restore: (json) => json as HeldToken[] },
+};
+
+export function unexpired(tokens: HeldToken[], now: Date): HeldToken[] {
+  return tokens.filter(({ expiresAt }) => expiresAt === null || Date.parse(expiresAt) > now.getTime());
+}
+
+export function issueToken(tokens: HeldToken[], token: TokenIssued, now: Date): TokenEvent[] {
+  const expiry = token.expiresAt === null ? null : new Date(token.expiresAt);
+  if (expiry && expiry <= now) throw Refused.field('expiresAt', 'must be in the future');
+  if (unexpired(tokens, now).length >= MAX_TOKENS) {
+    throw Refused.conflict('too_many_tokens', `The agent has ${MAX_TOKENS} tokens. Revoke one first.`);
+  }
+  return [{ type: 'AgentTokenIssued', data: { ...token, expiresAt: expiry?.toISOString() ?? null } }];
+}
+
+export function revokeToken(tokens: HeldToken[], tokenId: string): TokenEvent[] {
+  if (!tokens.some(({ id }) => id === tokenId)) throw Refused.notFound('token');
+  return [{ type: 'AgentTokenRevoked', data: { tokenId } }];
+}

@@ -1,0 +1,94 @@
+import type { Caller } from '@muster/identity';
+import { keysOf, Refused, sameActor, sameJson } from '@muster/kernel';
+import type { Agent } from './agent';
+import { assertSound, BLANK, changesBetween, type Definition } from './definition';
+import type { AgentEvent, ProfileEdited, VersionOf } from './events';
+import { elevatedUsers } from './runtime-policy';
+
+export type Author = Pick<Caller, 'actor' | 'roles' | 'message' | 'ifMatch'>;
+
+export function assertExpected(agent: Agent | undefined, { ifMatch }: Pick<Author, 'ifMatch'>): void {
+  if (ifMatch === undefined || (agent && (ifMatch === 'any' || ifMatch.includes(agent.version)))) return;
+  const detail = agent
+    ? `The agent is at version ${agent.version} now. Read it again.`
+    : 'There is no such agent yet.';
+  throw new Refused('stale', 'version_mismatch', `If-Match does not hold. ${detail}`);
+}
+
+export function createAgent(
+  taken: Agent | undefined,
+  definition: Definition,
+  author: Author,
+  {
+    cause = 'create',
+    clonedFrom = null,
+  }: { cause?: 'create' | 'import'; clonedFrom?: VersionOf | null } = {},
+): AgentEvent[] {
+  if (taken)
+    throw Refused.conflict('id_taken', 'This id is taken. Ids are never reused, not even after a delete.');
+  assertAdminFieldsKept(BLANK, definition, author);
+  assertSound(definition);
+  return [
+    {
+      type: 'AgentCreated',
+      data: { version: 1, cause, message: author.message ?? null, definition, clonedFrom },
+    },
+  ];
+}
+
+export function editAgent(
+  agent: Agent,
+  wanted: Definition,
+  author: Author,
+  { cause = 'edit', proposalId = null }: Partial<Pick<ProfileEdited, 'cause' | 'proposalId'>> = {},
+): AgentEvent[] {
+  const next = nextVersion(agent, wanted, author);
+  return next ? [{ type: 'ProfileEdited', data: { ...next, cause, proposalId } }] : [];
+}
+
+/** A revert is a new version that equals an old one, and is checked like any edit. */
+export function revertAgent(
+  agent: Agent,
+  old: Pick<Agent, 'definition' | 'version'>,
+  author: Author,
+): AgentEvent[] {
+  const next = nextVersion(agent, old.definition, author);
+  return next ? [{ type: 'AgentReverted', data: { ...next, revertedTo: old.version } }] : [];
+}
+
+function nextVersion(
+  agent: Agent,
+  wanted: Definition,
+  author: Author,
+): Pick<ProfileEdited, 'version' | 'message' | 'changes'> | undefined {
+  const changes = changesBetween(agent.definition, wanted);
+  if (keysOf(changes).length === 0) return undefined;
+  if ('visibility' in changes && !sameActor(author.actor, agent.createdBy)) {
+    const errors = [{ path: 'visibility', message: "can be changed only by the agent's creator" }];
+    throw Refused.forbidden(
+      'creator_required',
+      "Only the agent's creator may change its visibility.",
+      errors,
+    );
+  }
+  assertAdminFieldsKept(agent.definition, wanted, author);
+  assertSound(wanted);
+  return { version: agent.version + 1, message: author.message ?? null, changes };
+}
+
+const ADMIN_FIELDS: Record<string, (definition: Definition) => unknown> = {
+  mail: ({ mail }) => mail,
+  budgetPolicyId: ({ budgetPolicyId }) => budgetPolicyId,
+  'runtime_policy.interaction.elevated_telegram_user_ids': (definition) =>
+    elevatedUsers(definition.runtime_policy),
+};
+
+function assertAdminFieldsKept(before: Definition, after: Definition, { roles }: Author): void {
+  if (roles.includes('admin')) return;
+  const paths = Object.entries(ADMIN_FIELDS).flatMap(([path, read]) =>
+    sameJson(read(before), read(after)) ? [] : path,
+  );
+  if (paths.length === 0) return;
+  const errors = paths.map((path) => ({ path, message: 'can be set only by an admin' }));
+  throw Refused.forbidden('admin_required', `Only an admin may set ${paths.join(' or ')}.`, errors);
+}

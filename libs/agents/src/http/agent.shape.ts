@@ -1,0 +1,153 @@
+import {
+  anyText,
+  Flag,
+  FreeObject,
+  ID,
+  Ignores,
+  Integer,
+  line,
+  MAX_BODY_BYTES,
+  Nested,
+  NestedList,
+  OneOf,
+  PartialOf,
+  PatchOf,
+  SomeOf,
+  Text,
+  TextList,
+  TextMap,
+  type TextMapRule,
+  type TextRule,
+} from '@muster/http';
+import type { JsonObject } from '@muster/kernel';
+import { AGENT_ROLE_IDS, type AgentRole } from '../domain/agent-roles';
+import {
+  LIMITS,
+  SELF_EDITABLE,
+  VISIBILITIES,
+  type Draft,
+  type MailSettings,
+  type Section,
+  type SelfEditSettings,
+} from '../domain/definition';
+import { READ_ONLY_FIELDS } from '../read-models/agent-view';
+import { MAX_TOKENS, RuntimePolicyFields } from './runtime-policy.shape';
+
+export const MAX_CAP_CENTS = 1_000_000_000;
+
+export const NAME: TextRule = {
+  says: '1 to 64 letters or digits of any script, with "-", "_" and "."',
+  min: 1,
+  max: 64,
+  // Invisible characters would let two names look the same.
+  pattern: /^(?=.*[\p{L}\p{N}])(?!\p{M}|.*\p{Default_Ignorable_Code_Point})[\p{L}\p{M}\p{N}_.-]+$/u,
+};
+
+export const SKILL_SLUG: TextRule = {
+  says: 'a slug: up to 64 letters, digits, "-", "_" or ".", starting with a letter or digit',
+  min: 1,
+  max: 64,
+  pattern: /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*$/u,
+};
+
+/** What really limits these is the size of the whole definition. */
+export const LONG_TEXT: TextRule = { says: 'text', max: MAX_BODY_BYTES };
+
+export const SECTION_NAME = line(200);
+
+export const IDENTITY: TextMapRule = {
+  key: {
+    says: 'up to 64 letters, digits, spaces, "-" or "_", starting with a letter',
+    max: 64,
+    pattern: /^\p{L}[\p{L}\p{M}\p{N} _-]*$/u,
+  },
+  value: anyText(1_000),
+  max: LIMITS.identityFields,
+};
+
+const ABSOLUTE_PATH: TextRule = {
+  says: 'an absolute POSIX or Windows path',
+  max: 1_024,
+  pattern: /^(\/|[A-Za-z]:[\\/]|\\\\)\P{Cc}+$/u,
+};
+
+const HOST: TextRule = {
+  says: 'a host name or an IP address',
+  min: 1,
+  max: 253,
+  pattern: /^[\p{L}\p{N}_.:[\]-]+$/u,
+};
+const ADDRESS: TextRule = { says: 'a mail address', max: 320, pattern: /^[^\s@]+@[^\s@]+$/u };
+
+const optional = { optional: true };
+const orNull = { optional: true, nullable: true };
+
+export class SectionFields implements Section {
+  @Text(SECTION_NAME) name!: string;
+  @Text(LONG_TEXT) content!: string;
+}
+
+class SelfEditFields implements Partial<SelfEditSettings> {
+  @Flag(optional) enabled?: boolean;
+  @SomeOf(SELF_EDITABLE, 0, { ...optional, description: 'All four when left out.' })
+  fields?: SelfEditSettings['fields'];
+}
+
+class MailFields implements MailSettings {
+  @Text(ADDRESS, optional) address?: string;
+  @Text(line(320), optional) username?: string;
+  @Text(HOST, optional) imapHost?: string;
+  @Integer(1, 65_535, optional) imapPort?: number;
+  @Text(HOST, optional) smtpHost?: string;
+  @Integer(1, 65_535, optional) smtpPort?: number;
+}
+
+@Ignores(...READ_ONLY_FIELDS)
+export class AgentFields implements Draft {
+  @Text(NAME, { description: 'The handle for @-mentions. Unique in the workspace, ignoring case.' })
+  name!: string;
+  @Text(line(200)) title!: string;
+  @Text(anyText(10_000), orNull) description?: string | null;
+  @Text(ABSOLUTE_PATH, { ...optional, description: '`/agents/<name>/AGENTS.md` when left out.' })
+  agentMdPath?: string;
+  @Text(ID, { ...orNull, description: "The id of the agent's manager." }) reportsTo?: string | null;
+  @OneOf(AGENT_ROLE_IDS, orNull) role?: AgentRole | null;
+  @OneOf(VISIBILITIES, optional) visibility?: Draft['visibility'];
+  @TextList(SKILL_SLUG, LIMITS.skills, optional) skills?: string[];
+
+  @TextMap(IDENTITY, optional) identity?: Record<string, string>;
+  @Text(LONG_TEXT, orNull) persona?: string | null;
+  @Text(LONG_TEXT, { ...orNull, description: 'Replaces the default system prompt.' }) systemPrompt?:
+    string | null;
+  @NestedList(SectionFields, LIMITS.sections, optional) sections?: Section[];
+  @Text(LONG_TEXT, { ...optional, description: 'Guidance for its first run.' }) onboarding?: string;
+
+  @Text(line(200), orNull) adapterId?: string | null;
+  @Text(line(200), orNull) modelId?: string | null;
+  @Text(line(64), orNull) effort?: string | null;
+  @Integer(1, MAX_TOKENS, orNull) contextSize?: number | null;
+  @Flag(optional) strictMode?: boolean;
+
+  @Integer(0, MAX_CAP_CENTS, { ...optional, description: '0 is unlimited.' }) monthlyBudgetCents?: number;
+  @Text(ID, { ...orNull, description: 'Only an admin changes it.' }) budgetPolicyId?: string | null;
+  @Integer(1, 240, orNull) silenceTimeoutMinutes?: number | null;
+  @Integer(1, 10_000, optional) maxConcurrentTasks?: number;
+  @Text(ID, orNull) runtimeProfileId?: string | null;
+  @Nested(RuntimePolicyFields, {
+    ...optional,
+    whole: true,
+    description: 'Always replaced whole. `{}` restores the defaults.',
+  })
+  runtime_policy?: RuntimePolicyFields;
+
+  @Nested(SelfEditFields, optional) selfEdit?: SelfEditFields;
+  @Nested(MailFields, { ...orNull, description: 'Only an admin changes it.' }) mail?: MailSettings | null;
+  @FreeObject({ ...optional, description: 'Free JSON, kept as given.' }) metadata?: JsonObject;
+}
+
+export class AgentChanges extends PartialOf(AgentFields) {}
+
+export class AgentPatch extends PatchOf(AgentFields) {}
+
+/** Any other field that is given replaces the original's. */
+export class CloneFields extends PartialOf(AgentFields, 'name') {}

@@ -1,0 +1,72 @@
+import { Ignores, PartialOf, PatchOf, PickOf } from '@muster/http';
+import { Call, Route, type Caller } from '@muster/identity';
+import { pick } from '@muster/kernel';
+import { Body, Controller, Get, Param, Patch, Put } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { EditAgent } from '../commands/edit-commands';
+import { patching, replacing } from '../domain/revisions';
+import { GetAgent } from '../read-models/agent-queries';
+import type { AgentView } from '../read-models/agent-view';
+import { AgentFields } from './agent.shape';
+import { Reply, tagged } from './versioned-reply';
+
+const PROFILE_FIELDS = ['name', 'title', 'role', 'identity', 'persona', 'onboarding'] as const;
+
+export type Profile = Pick<
+  AgentView,
+  'name' | 'title' | 'role' | 'identity' | 'persona' | 'onboarding' | 'version'
+>;
+
+@Ignores('version')
+class ProfileFields extends PickOf(AgentFields, PROFILE_FIELDS) {}
+
+class ProfileChanges extends PartialOf(ProfileFields) {}
+
+class ProfilePatch extends PatchOf(ProfileFields) {}
+
+@ApiTags('Profile')
+@Controller('v1/admin/agents/:id/profile')
+export class ProfileController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+  ) {}
+
+  @Get()
+  @Route("Read an agent's profile", { access: 'agents:read' })
+  async getProfile(
+    @Call() caller: Caller,
+    @Param('id') ref: string,
+    @Reply() reply: FastifyReply,
+  ): Promise<Profile> {
+    return profileOf(reply, await this.queries.execute(new GetAgent(caller, ref)));
+  }
+
+  @Put()
+  @Route('Replace the profile fields given', { access: 'agents:write', versioned: true })
+  async putProfile(
+    @Call() caller: Caller,
+    @Param('id') ref: string,
+    @Body() fields: ProfileChanges,
+    @Reply() reply: FastifyReply,
+  ): Promise<Profile> {
+    return profileOf(reply, await this.commands.execute(new EditAgent(caller, ref, replacing(fields))));
+  }
+
+  @Patch()
+  @Route('Change the profile by a JSON Merge Patch', { access: 'agents:write', versioned: true })
+  async patchProfile(
+    @Call() caller: Caller,
+    @Param('id') ref: string,
+    @Body() patch: ProfilePatch,
+    @Reply() reply: FastifyReply,
+  ): Promise<Profile> {
+    return profileOf(reply, await this.commands.execute(new EditAgent(caller, ref, patching(patch))));
+  }
+}
+
+function profileOf(reply: FastifyReply, agent: AgentView): Profile {
+  return pick(tagged(reply, agent), [...PROFILE_FIELDS, 'version']);
+}

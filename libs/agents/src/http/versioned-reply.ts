@@ -1,0 +1,19 @@
+import { etagOf } from '@muster/http';
+import { Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+
+/** The reply, for setting headers while Nest still sends the body. */
+export function Reply(): ParameterDecorator {
+  return Res({ passthrough: true });
+}
+
+/** Sets the ETag to the agent's version. */
+export function tagged<T extends { version: number }>(reply: FastifyReply, agent: T): T {
+  void reply.header('etag', etagOf(agent.version));
+  return agent;
+}
+
+export function created<T extends { id: string; version: number }>(reply: FastifyReply, agent: T): T {
+  void reply.status(201).header('location', `/v1/admin/agents/${agent.id}`);
+  return tagged(reply, agent);
+}

@@ -1,0 +1,12 @@
+export * from './agents.module';
+export * from './budget-stops';
+export * from './domain/agent';
+export * from './domain/definition';
+export * from './domain/events';
+export * from './domain/lifecycle';
+export { orgStream } from './domain/org';
+export * from './domain/runtime-policy';
+export { tokenStream } from './domain/tokens';
+export * from './domain/visibility';
+export * from './read-models/agent-finder';
+export * from './read-models/visible-agents';

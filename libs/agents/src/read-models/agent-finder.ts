@@ -1,0 +1,58 @@
+import { Streams, type Freshness } from '@muster/event-log';
+import type { Caller } from '@muster/identity';
+import { foldCase, ID_PATTERN, Refused } from '@muster/kernel';
+import { Injectable } from '@nestjs/common';
+import { agentStream, type Agent } from '../domain/agent';
+import { orgStream, possibleHolders } from '../domain/org';
+import { isWithin, reached, type Reach } from '../domain/visibility';
+
+/** Finds the agent that a path names, by its id or as `@name`, among those that the caller may reach. */
+@Injectable()
+export class AgentFinder {
+  constructor(private readonly streams: Streams) {}
+
+  async find(caller: Caller, ref: string, reach: Reach = {}): Promise<Agent> {
+    return reached(await this.tryFind(caller, ref, reach), caller, reach);
+  }
+
+  /** With every change that any process has acknowledged, at the cost of a read of the log. */
+  async findCurrent(caller: Caller, ref: string, reach: Reach = {}): Promise<Agent> {
+    return reached(await this.search(caller, ref, reach, 'current'), caller, reach);
+  }
+
+  /** A miss in memory is checked against the log, as another process may just have made the agent. */
+  async tryFind(caller: Caller, ref: string, reach: Reach = {}): Promise<Agent | undefined> {
+    return (await this.search(caller, ref, reach, 'view')) ?? this.search(caller, ref, reach, 'current');
+  }
+
+  private async search(
+    caller: Caller,
+    ref: string,
+    reach: Reach,
+    freshness: Freshness,
+  ): Promise<Agent | undefined> {
+    const { workspaceId, actor } = caller;
+    const agent = ref.startsWith('@')
+      ? await this.byName(workspaceId, ref.slice(1), freshness)
+      : await this.byId(workspaceId, ref, freshness);
+    if (!agent || !isWithin(agent, caller, reach)) return undefined;
+    if (actor.kind === 'agent' && actor.id !== agent.id) {
+      throw Refused.forbidden('agent_token_not_accepted', 'This token belongs to another agent.');
+    }
+    return agent;
+  }
+
+  private async byId(workspaceId: string, agentId: string, freshness: Freshness): Promise<Agent | undefined> {
+    return ID_PATTERN.test(agentId)
+      ? this.streams[freshness](agentStream, { workspaceId, agentId })
+      : undefined;
+  }
+
+  private async byName(workspaceId: string, name: string, freshness: Freshness): Promise<Agent | undefined> {
+    for (const agentId of possibleHolders(await this.streams[freshness](orgStream, { workspaceId }), name)) {
+      const agent = await this.byId(workspaceId, agentId, freshness);
+      if (agent?.deletedAt === null && foldCase(agent.definition.name) === foldCase(name)) return agent;
+    }
+    return undefined;
+  }
+}

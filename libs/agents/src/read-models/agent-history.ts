@@ -1,0 +1,86 @@
+import { Streams } from '@muster/event-log';
+import {
+  badCursor,
+  decodeCursor,
+  encodeCursor,
+  keysOf,
+  mapPage,
+  PAGE_SIZE,
+  pageOf,
+  Refused,
+  type Actor,
+  type Page,
+  type PageRequest,
+  type Stored,
+} from '@muster/kernel';
+import { Injectable } from '@nestjs/common';
+import { agentStream, keyOf, type Agent } from '../domain/agent';
+import { makesVersion, type VersionEvent } from '../domain/events';
+import { proposalOf, type Proposal } from '../domain/proposal';
+
+export interface VersionInfo {
+  version: number;
+  cause: 'create' | 'edit' | 'self-edit' | 'revert' | 'import';
+  author: Actor;
+  time: string;
+  message: string | null;
+  /** Empty for the first version. */
+  changedFields: string[];
+  revertedTo: number | null;
+  proposalId: string | null;
+}
+
+/** An agent's past. All of it is a fold of the agent's stream, and none of it is stored a second time. */
+@Injectable()
+export class AgentHistory {
+  constructor(private readonly streams: Streams) {}
+
+  async at(of: Agent, version: number): Promise<{ agent: Agent; info: VersionInfo }> {
+    for await (const { event, state } of this.streams.replay(agentStream, keyOf(of))) {
+      if (state && makesVersion(event) && event.data.version === version)
+        return { agent: state, info: infoOf(event) };
+    }
+    throw Refused.notFound('version');
+  }
+
+  /** Newest first. */
+  async versions(
+    agent: Agent,
+    { limit = PAGE_SIZE.default, cursor }: PageRequest,
+  ): Promise<Page<VersionInfo>> {
+    const from = cursor === undefined ? undefined : Number(decodeCursor(cursor, 1)[0]);
+    if (from !== undefined && !(Number.isSafeInteger(from) && from >= 0)) throw badCursor();
+
+    const found = [];
+    for await (const event of this.streams.events(agentStream, keyOf(agent), { from, backwards: true })) {
+      if (makesVersion(event) && found.push(event) > limit) break;
+    }
+    return mapPage(
+      pageOf(found, limit, ({ revision }) => encodeCursor([revision - 1])),
+      infoOf,
+    );
+  }
+
+  /** A proposal as it was made, whether or not it is still open. */
+  async proposal(agent: Agent, proposalId: string): Promise<Proposal | undefined> {
+    const open = agent.openProposals.find(({ id }) => id === proposalId);
+    if (open) return open;
+    for await (const event of this.streams.events(agentStream, keyOf(agent), { backwards: true })) {
+      if (event.type === 'SelfEditProposed' && event.data.proposalId === proposalId) return proposalOf(event);
+    }
+    return undefined;
+  }
+}
+
+function infoOf(event: Stored<VersionEvent>): VersionInfo {
+  return {
+    version: event.data.version,
+    cause: event.type === 'AgentReverted' ? 'revert' : event.data.cause,
+    author: event.metadata.actor,
+    time: event.metadata.time,
+    message: event.data.message,
+    changedFields: event.type === 'AgentCreated' ? [] : keysOf(event.data.changes),
+    revertedTo: event.type === 'AgentReverted' ? event.data.revertedTo : null,
+    proposalId: event.type === 'ProfileEdited' ? event.data.proposalId : null,
+  };
+}

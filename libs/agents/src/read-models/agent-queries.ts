@@ -1,0 +1,85 @@
+import type { Caller } from '@muster/identity';
+import { Clock, foldCase, mapPage, monthOf, omit, type Page, type PageRequest } from '@muster/kernel';
+import { containing, findPage, Projections, whereGiven } from '@muster/projections';
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import type { AgentRole } from '../domain/agent-roles';
+import { LONG_TEXTS, skillSlug } from '../domain/definition';
+import type { LifecycleStatus } from '../domain/lifecycle';
+import { AgentFinder } from './agent-finder';
+import { agentView, AgentViews, type AgentView } from './agent-view';
+import { RegistryProjection, type RegistryDoc } from './registry.projection';
+import { agentIn, visibleTo, withStatus } from './visible-agents';
+
+export type AgentSummary = Omit<AgentView, 'persona' | 'systemPrompt' | 'sections' | 'onboarding'>;
+
+export interface AgentFilter extends PageRequest {
+  q?: string;
+  role?: AgentRole;
+  skill?: string;
+  lifecycleStatus?: LifecycleStatus;
+  reportsTo?: string;
+  includeDeleted?: boolean;
+}
+
+export class GetAgent extends Query<AgentView> {
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+    readonly options: { includeDeleted?: boolean } = {},
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetAgent)
+export class GetAgentHandler implements IQueryHandler<GetAgent> {
+  constructor(
+    private readonly finder: AgentFinder,
+    private readonly views: AgentViews,
+  ) {}
+
+  async execute({ caller, ref, options }: GetAgent): Promise<AgentView> {
+    return this.views.of(await this.finder.find(caller, ref, { deleted: options.includeDeleted }));
+  }
+}
+
+export class ListAgents extends Query<Page<AgentSummary>> {
+  constructor(
+    readonly caller: Caller,
+    readonly filter: AgentFilter,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListAgents)
+export class ListAgentsHandler implements IQueryHandler<ListAgents> {
+  constructor(
+    private readonly projections: Projections,
+    private readonly registry: RegistryProjection,
+    private readonly finder: AgentFinder,
+    private readonly clock: Clock,
+  ) {}
+
+  async execute({ caller, filter: asked }: ListAgents): Promise<Page<AgentSummary>> {
+    const month = monthOf(this.clock.now());
+    const filter = whereGiven<RegistryDoc>({
+      ...visibleTo(caller),
+      ...(asked.lifecycleStatus && withStatus(asked.lifecycleStatus, month)),
+      deleted: asked.includeDeleted ? undefined : false,
+      text: asked.q ? containing(foldCase(asked.q)) : undefined,
+      role: asked.role,
+      skills: asked.skill && skillSlug(asked.skill),
+      reportsTo: await this.managerId(caller, asked.reportsTo),
+    });
+    const page = await this.projections.read(this.registry, caller, ({ agents }) =>
+      findPage(agents, { filter, sort: { nameKey: 1, _id: 1 } }, asked),
+    );
+    return mapPage(page, (doc) => omit(agentView(agentIn(doc), doc.stoppedIn === month), LONG_TEXTS));
+  }
+
+  private async managerId(caller: Caller, ref: string | undefined): Promise<string | null | undefined> {
+    if (ref === 'none') return null;
+    return ref?.startsWith('@') ? (await this.finder.find(caller, ref)).id : ref;
+  }
+}

@@ -1,0 +1,89 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { Streams } from '@muster/event-log';
+import { AGENT_TOKEN_PREFIX, AgentCredentials, type AgentIdentity, type Caller } from '@muster/identity';
+import {
+  Clock,
+  ID_PATTERN,
+  mapPage,
+  omit,
+  pageBy,
+  qualifiedId,
+  type AgentKey,
+  type Page,
+  type PageRequest,
+} from '@muster/kernel';
+import { Injectable } from '@nestjs/common';
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { agentStream, keyOf } from '../domain/agent';
+import { tokenStream, unexpired, type AgentToken } from '../domain/tokens';
+import { AgentFinder } from './agent-finder';
+
+/** A token names its agent, so checking it needs no index over all tokens. */
+export function mintToken(key: AgentKey): string {
+  const owner = Buffer.from(qualifiedId(key)).toString('base64url');
+  return `${AGENT_TOKEN_PREFIX}${owner}.${randomBytes(32).toString('base64url')}`;
+}
+
+export function hashToken(token: string): string {
+  return createHash('sha256').update(token).digest('hex');
+}
+
+function ownerOf(token: string): AgentKey | undefined {
+  const owner = token.slice(AGENT_TOKEN_PREFIX.length, token.indexOf('.'));
+  const [workspaceId = '', agentId = ''] = Buffer.from(owner, 'base64url').toString().split(':');
+  return ID_PATTERN.test(workspaceId) && ID_PATTERN.test(agentId) ? { workspaceId, agentId } : undefined;
+}
+
+@Injectable()
+export class AgentTokens extends AgentCredentials {
+  constructor(
+    private readonly streams: Streams,
+    private readonly clock: Clock,
+  ) {
+    super();
+  }
+
+  async verify(token: string): Promise<AgentIdentity | undefined> {
+    const key = ownerOf(token);
+    if (!key) return undefined;
+    const hash = hashToken(token);
+    const held = await this.streams.lookUp(tokenStream, key, (tokens) =>
+      unexpired(tokens, this.clock.now()).find((candidate) => candidate.hash === hash),
+    );
+    const agent = held && (await this.streams.lookUp(agentStream, key, (state) => state));
+    // Deleting an agent revokes its tokens by this check, in the same instant.
+    if (agent?.deletedAt !== null) return undefined;
+    return {
+      workspaceId: key.workspaceId,
+      actor: { kind: 'agent', id: agent.id, name: agent.definition.name },
+    };
+  }
+}
+
+export class ListTokens extends Query<Page<AgentToken>> {
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+    readonly page: PageRequest,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListTokens)
+export class ListTokensHandler implements IQueryHandler<ListTokens> {
+  constructor(
+    private readonly finder: AgentFinder,
+    private readonly streams: Streams,
+    private readonly clock: Clock,
+  ) {}
+
+  async execute({ caller, ref, page }: ListTokens): Promise<Page<AgentToken>> {
+    const agent = await this.finder.find(caller, ref, { hiddenFromAdmin: true });
+    const tokens = unexpired(await this.streams.view(tokenStream, keyOf(agent)), this.clock.now());
+    return mapPage(
+      pageBy(tokens, ({ createdAt, id }) => createdAt + id, page),
+      (token) => omit(token, ['hash']),
+    );
+  }
+}

@@ -1,0 +1,126 @@
+import type { Logged } from '@muster/event-log';
+import {
+  agentKeyOf,
+  categoryOf,
+  foldCase,
+  qualifiedId,
+  type AnyStreamKind,
+  type DomainEvent,
+} from '@muster/kernel';
+import type { Batch, Indexes, Projection } from '@muster/projections';
+import { Injectable } from '@nestjs/common';
+import { BudgetStops } from '../budget-stops';
+import { agentStream } from '../domain/agent';
+import type { AgentRole } from '../domain/agent-roles';
+import type { AgentEvent, SelfEditEvent } from '../domain/events';
+import type { BudgetStopEvent } from '../domain/lifecycle';
+import { afterDecision, proposalOf, type Proposal } from '../domain/proposal';
+import { foldAgentDoc, type AgentDoc } from './visible-agents';
+
+export interface RegistryDoc extends AgentDoc {
+  /** What `q` searches, in folded case. */
+  text: string;
+  role: AgentRole | null;
+  skills: string[];
+  reportsTo: string | null;
+}
+
+export interface SelfEditDoc {
+  _id: string;
+  workspaceId: string;
+  agent: string;
+  status: Proposal['status'];
+  position: string;
+  json: string;
+}
+
+interface Docs {
+  agents: RegistryDoc;
+  selfEdits: SelfEditDoc;
+}
+
+type RegistryEvent = AgentEvent | BudgetStopEvent;
+
+/** The list of agents, and the inbox of their self-edits. */
+@Injectable()
+export class RegistryProjection implements Projection<RegistryEvent, Docs> {
+  readonly name = 'registry';
+  readonly version = 1;
+  readonly streams: AnyStreamKind[];
+  readonly indexes: Indexes<Docs> = {
+    agents: [
+      { workspaceId: 1, nameKey: 1, _id: 1 },
+      { workspaceId: 1, role: 1, nameKey: 1, _id: 1 },
+      { workspaceId: 1, skills: 1, nameKey: 1, _id: 1 },
+      { workspaceId: 1, reportsTo: 1, nameKey: 1, _id: 1 },
+    ],
+    selfEdits: [
+      { workspaceId: 1, position: -1 },
+      { workspaceId: 1, status: 1, position: -1 },
+      { agent: 1, position: -1 },
+    ],
+  };
+
+  constructor(budget: BudgetStops) {
+    this.streams = [agentStream, budget.recordedIn];
+  }
+
+  async project(all: Logged<RegistryEvent>[], { agents, selfEdits }: Batch<Docs>): Promise<void> {
+    const events = all.filter(
+      (event) => categoryOf(event.stream) === agentStream.category || isBudgetStop(event),
+    );
+    await agents.load(events.map((event) => qualifiedId(agentKeyOf(event))));
+    await selfEdits.load(events.filter(isSelfEdit).map(selfEditId));
+
+    for (const event of events) {
+      const id = qualifiedId(agentKeyOf(event));
+      if (isBudgetStop(event)) {
+        agents.set({
+          ...agents.require(id),
+          stoppedIn: event.type === 'BudgetHardStopped' ? event.data.month : null,
+        });
+      } else if (isSelfEdit(event)) {
+        projectSelfEdit(event, selfEdits);
+      } else {
+        const { doc, agent } = foldAgentDoc(agents.get(id), event);
+        const { name, title, description, role, skills, reportsTo } = agent.definition;
+        agents.set({
+          ...doc,
+          text: foldCase([name, title, description].join('\n')),
+          role,
+          skills,
+          reportsTo,
+        });
+      }
+    }
+  }
+}
+
+function projectSelfEdit(event: Logged<SelfEditEvent>, selfEdits: Batch<Docs>['selfEdits']): void {
+  const _id = selfEditId(event);
+  const key = agentKeyOf(event);
+  const [place, proposal] =
+    event.type === 'SelfEditProposed'
+      ? [
+          { _id, workspaceId: key.workspaceId, agent: qualifiedId(key), position: event.position },
+          proposalOf(event),
+        ]
+      : [selfEdits.require(_id), afterDecision(proposalIn(selfEdits.require(_id)), event)];
+  selfEdits.set({ ...place, status: proposal.status, json: JSON.stringify(proposal) });
+}
+
+export function proposalIn({ json }: SelfEditDoc): Proposal {
+  return JSON.parse(json) as Proposal;
+}
+
+function selfEditId(event: Logged<SelfEditEvent>): string {
+  return `${qualifiedId(agentKeyOf(event))}:${event.data.proposalId}`;
+}
+
+function isSelfEdit(event: Logged<DomainEvent>): event is Logged<SelfEditEvent> {
+  return event.type.startsWith('SelfEdit');
+}
+
+function isBudgetStop(event: Logged<DomainEvent>): event is Logged<BudgetStopEvent> {
+  return event.type === 'BudgetHardStopped' || event.type === 'BudgetStopLifted';
+}

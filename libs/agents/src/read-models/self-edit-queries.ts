@@ -1,0 +1,113 @@
+import { Streams } from '@muster/event-log';
+import type { Caller } from '@muster/identity';
+import { omit, qualifiedId, Refused, type Page, type PageRequest } from '@muster/kernel';
+import { findPage, Projections, whereGiven } from '@muster/projections';
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { agentStream, keyOf, type Agent } from '../domain/agent';
+import { BLANK } from '../domain/definition';
+import { diffDefinitions, type Diff } from '../domain/diff';
+import type { Proposal } from '../domain/proposal';
+import { applied, changedSince } from '../domain/self-edits';
+import { AgentFinder } from './agent-finder';
+import { proposalIn, RegistryProjection, type SelfEditDoc } from './registry.projection';
+import { ofVisibleAgents } from './visible-agents';
+
+export interface ProposalView extends Omit<Proposal, 'before'> {
+  agentName: string;
+  /** Something that it touches has changed since, so it can only be rejected. */
+  isStale: boolean;
+  diff: Diff;
+}
+
+export function proposalView(proposal: Proposal, { definition }: Agent): ProposalView {
+  const before = applied(BLANK, proposal.before);
+  const { fields, sections } = diffDefinitions(before, applied(before, proposal.changes));
+  return {
+    ...omit(proposal, ['before']),
+    agentName: definition.name,
+    isStale: proposal.status === 'pending' && changedSince(definition, proposal).length > 0,
+    // A proposal knows its sections by name only.
+    diff: {
+      fields,
+      sections: sections.map((section) => ({ ...section, fromPosition: null, toPosition: null })),
+    },
+  };
+}
+
+export class ListSelfEdits extends Query<Page<ProposalView>> {
+  /** Without `ref`, the inbox: the proposals of all the agents that the caller sees. */
+  constructor(
+    readonly caller: Caller,
+    readonly filter: PageRequest & { status?: Proposal['status'] },
+    readonly ref?: string,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListSelfEdits)
+export class ListSelfEditsHandler implements IQueryHandler<ListSelfEdits> {
+  constructor(
+    private readonly projections: Projections,
+    private readonly registry: RegistryProjection,
+    private readonly finder: AgentFinder,
+    private readonly streams: Streams,
+  ) {}
+
+  async execute({ caller, filter: asked, ref }: ListSelfEdits): Promise<Page<ProposalView>> {
+    const { workspaceId } = caller;
+    const agent =
+      ref === undefined
+        ? undefined
+        : qualifiedId(keyOf(await this.finder.find(caller, ref, { deleted: true })));
+    const filter = whereGiven<SelfEditDoc>({ workspaceId, agent, status: asked.status });
+    const { items, nextCursor } = await this.projections.read(
+      this.registry,
+      caller,
+      ({ selfEdits, agents }) => {
+        const then = agent === undefined ? ofVisibleAgents(agents, caller, { deleted: false }) : [];
+        return findPage(selfEdits, { filter, sort: { position: -1 }, then }, asked);
+      },
+    );
+
+    const views = [];
+    for (const proposal of items.map(proposalIn)) {
+      const owner = await this.streams.lookUp(
+        agentStream,
+        { workspaceId, agentId: proposal.agentId },
+        (state) => state,
+      );
+      if (owner) views.push(proposalView(proposal, owner));
+    }
+    return { items: views, nextCursor };
+  }
+}
+
+export class GetSelfEdit extends Query<ProposalView> {
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+    readonly proposalId: string,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetSelfEdit)
+export class GetSelfEditHandler implements IQueryHandler<GetSelfEdit> {
+  constructor(
+    private readonly projections: Projections,
+    private readonly registry: RegistryProjection,
+    private readonly finder: AgentFinder,
+  ) {}
+
+  async execute({ caller, ref, proposalId }: GetSelfEdit): Promise<ProposalView> {
+    const agent = await this.finder.find(caller, ref, { deleted: true });
+    const _id = `${qualifiedId(keyOf(agent))}:${proposalId}`;
+    const doc = await this.projections.read(this.registry, caller, ({ selfEdits }) =>
+      selfEdits.findOne({ _id }),
+    );
+    if (!doc) throw Refused.notFound('proposal');
+    return proposalView(proposalIn(doc), agent);
+  }
+}

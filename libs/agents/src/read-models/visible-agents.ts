@@ -1,0 +1,86 @@
+import { foldCase, qualifiedId, type Month, type Stored } from '@muster/kernel';
+import type { Caller } from '@muster/identity';
+import type { Collection, Document } from 'mongodb';
+import { evolveAgent, keyOf, type Agent } from '../domain/agent';
+import { BLANK, LONG_TEXTS } from '../domain/definition';
+import type { AgentEvent } from '../domain/events';
+import type { LifecycleStatus } from '../domain/lifecycle';
+import { privateTo } from '../domain/visibility';
+
+/** What every read model that lists agents keeps of one. */
+export interface AgentDoc {
+  _id: string;
+  workspaceId: string;
+  nameKey: string;
+  privateTo: string | null;
+  pausedByHand: boolean;
+  archived: boolean;
+  deleted: boolean;
+  /** The month of its last budget stop, unless that was lifted. */
+  stoppedIn: Month | null;
+  /** The folded agent without its long texts, as JSON: users' keys never become MongoDB's. */
+  json: string;
+}
+
+const NO_LONG_TEXTS = Object.fromEntries(LONG_TEXTS.map((field) => [field, BLANK[field]]));
+
+export function agentIn({ json }: AgentDoc): Agent {
+  return JSON.parse(json) as Agent;
+}
+
+/** Runs the domain's own fold, so a read model cannot come to disagree with it. */
+export function foldAgentDoc(
+  doc: AgentDoc | undefined,
+  event: Stored<AgentEvent>,
+): { doc: AgentDoc; agent: Agent } {
+  const whole = evolveAgent(doc && agentIn(doc), event);
+  const agent = { ...whole, definition: { ...whole.definition, ...NO_LONG_TEXTS }, openProposals: [] };
+  return {
+    agent,
+    doc: {
+      _id: qualifiedId(keyOf(agent)),
+      workspaceId: agent.workspaceId,
+      nameKey: foldCase(agent.definition.name),
+      privateTo: privateTo(agent),
+      pausedByHand: agent.pausedByHand,
+      archived: agent.archived,
+      deleted: agent.deletedAt !== null,
+      stoppedIn: doc?.stoppedIn ?? null,
+      json: JSON.stringify(agent),
+    },
+  };
+}
+
+/** The filter for the agents that a member sees. */
+export function visibleTo({ workspaceId, actor }: Caller): { workspaceId: string; privateTo: object } {
+  return { workspaceId, privateTo: { $in: [null, actor.id] } };
+}
+
+export function withStatus(status: LifecycleStatus, month: Month): Document {
+  if (status === 'archived') return { archived: true };
+  return {
+    archived: false,
+    [status === 'paused' ? '$or' : '$nor']: [{ pausedByHand: true }, { stoppedIn: month }],
+  };
+}
+
+/** Pipeline stages that keep the documents whose `agent` the caller sees. */
+export function ofVisibleAgents(
+  agents: Pick<Collection, 'collectionName'>,
+  caller: Caller,
+  also: Document = {},
+): Document[] {
+  const pipeline = [{ $match: { ...visibleTo(caller), ...also } }, { $project: { _id: 1 } }];
+  return [
+    {
+      $lookup: {
+        from: agents.collectionName,
+        localField: 'agent',
+        foreignField: '_id',
+        pipeline,
+        as: 'seen',
+      },
+    },
+    { $match: { seen: { $ne: [] } } },
+  ];
+}

@@ -1,0 +1,3 @@
+export * from './domain/secret';
+export * from './vault';
+export * from './vault.module';

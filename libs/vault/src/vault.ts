@@ -1,0 +1,42 @@
+import { EventLog, Keyring, Streams } from '@muster/event-log';
+import { streamName, type Origin, type StreamKey } from '@muster/kernel';
+import { Injectable } from '@nestjs/common';
+import { decrypt, encrypt } from './cipher';
+import { secretStream, type Ciphertext, type SecretEvent } from './domain/secret';
+
+/** Secrets, encrypted and bound to their owner, in streams that keep only their last event. */
+@Injectable()
+export class Vault {
+  constructor(
+    private readonly streams: Streams,
+    private readonly log: EventLog,
+    private readonly keyring: Keyring,
+  ) {}
+
+  store(owner: StreamKey, secret: string, origin: Origin): Promise<void> {
+    const data = encrypt(secret, this.keyring.keysFor('vault')[0], nameOf(owner));
+    return this.change(owner, origin, () => [{ type: 'SecretStored', data }]);
+  }
+
+  async read(owner: StreamKey): Promise<string | undefined> {
+    const held = await this.streams.current(secretStream, owner);
+    return held ? decrypt(held, this.keyring.keysFor('vault'), nameOf(owner)) : undefined;
+  }
+
+  erase(owner: StreamKey, origin: Origin): Promise<void> {
+    return this.change(owner, origin, (held) => (held ? [{ type: 'SecretErased', data: {} }] : []));
+  }
+
+  private async change(
+    owner: StreamKey,
+    origin: Origin,
+    decide: (held: Ciphertext | null) => SecretEvent[],
+  ): Promise<void> {
+    const { revision } = await this.streams.execute(secretStream, owner, origin, decide);
+    if (revision > 0) await this.log.truncate(nameOf(owner), revision);
+  }
+}
+
+function nameOf(owner: StreamKey): string {
+  return streamName(secretStream.category, owner);
+}
