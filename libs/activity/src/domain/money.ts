@@ -1,0 +1,20 @@
+/** Millionths of a cent. Costs are summed as these integers, never as floating-point cents. */
+export type MicroCents = bigint;
+
+const PER_CENT = 1_000_000;
+
+/** Up to here a number holds every cost with six decimals exactly. */
+export const MAX_COST_CENTS = 1_000_000_000;
+
+export function toMicroCents(cents: number): MicroCents {
+  return BigInt(Math.round(cents * PER_CENT));
+}
+
+export function toCents(micro: MicroCents | string): number {
+  return Number(micro) / PER_CENT;
+}
+
+/** A runner that sums floats sends 0.30000000000000004 and means 0.3, so noise past 15 digits is forgiven. */
+export function hasAtMostSixDecimals(cents: number): boolean {
+  return Number(cents.toFixed(6)) === Number(cents.toPrecision(15));
+}

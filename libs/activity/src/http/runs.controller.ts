@@ -1,0 +1,86 @@
+import { anyText, Decimal, ID, Integer, line, OneOf, PageQuery, Text, Time } from '@muster/http';
+import { Call, Route, type Caller } from '@muster/identity';
+import type { Page } from '@muster/kernel';
+import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import { ReportRun, type ReportReceipt } from '../commands/report-run';
+import { hasAtMostSixDecimals, MAX_COST_CENTS } from '../domain/money';
+import { LIVENESSES, RUN_STATUSES, type Liveness, type RunReport, type RunStatus } from '../domain/run';
+import { GetRun, ListRuns, type RunView } from '../read-models/run-queries';
+
+const optional = { optional: true };
+const MAX_TOKEN_COUNT = 1_000_000_000_000;
+
+const COST = {
+  says: `cents from 0 to ${MAX_COST_CENTS}, with at most six decimals`,
+  min: 0,
+  max: MAX_COST_CENTS,
+  accepts: hasAtMostSixDecimals,
+};
+
+class RunPath {
+  @Text(ID) runId!: string;
+}
+
+class RunReportFields implements RunReport {
+  @OneOf(RUN_STATUSES) status!: RunStatus;
+  @OneOf(LIVENESSES, optional) liveness?: Liveness;
+  @Time({ ...optional, description: 'Counts in the first report of a started run. Now, when left out.' })
+  startedAt?: string;
+  @Decimal(COST, { ...optional, description: 'The total so far, with at most six decimals.' })
+  costCents?: number;
+  @Integer(0, MAX_TOKEN_COUNT, optional) inputTokens?: number;
+  @Integer(0, MAX_TOKEN_COUNT, optional) outputTokens?: number;
+  @Text(line(200), optional) modelId?: string;
+  @Integer(1, 2_147_483_647, { ...optional, description: 'The version of the agent that it runs with.' })
+  version?: number;
+  @Text(line(128), optional) prefixHash?: string;
+  @Text(anyText(10_000), { ...optional, nullable: true }) error?: string | null;
+}
+
+class RunsQuery extends PageQuery {
+  @OneOf(RUN_STATUSES, optional) status?: RunStatus;
+}
+
+@ApiTags('Runs')
+@Controller('v1')
+export class RunsController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+  ) {}
+
+  @Put('agents/:id/runs/:runId')
+  @Route("Report a run's totals so far", { access: 'runtime:use' })
+  reportRun(
+    @Call() caller: Caller,
+    @Param('id') ref: string,
+    @Param() { runId }: RunPath,
+    @Body() report: RunReportFields,
+  ): Promise<ReportReceipt> {
+    return this.commands.execute(new ReportRun(caller, ref, runId, report));
+  }
+
+  @Get('admin/runs')
+  @Route("List all agents' runs, newest first", { access: 'agents:read' })
+  listRuns(@Call() caller: Caller, @Query() filter: RunsQuery): Promise<Page<RunView>> {
+    return this.queries.execute(new ListRuns(caller, filter));
+  }
+
+  @Get('admin/agents/:id/runs')
+  @Route("List one agent's runs, newest first", { access: 'agents:read' })
+  listAgentRuns(
+    @Call() caller: Caller,
+    @Param('id') ref: string,
+    @Query() filter: RunsQuery,
+  ): Promise<Page<RunView>> {
+    return this.queries.execute(new ListRuns(caller, filter, ref));
+  }
+
+  @Get('admin/agents/:id/runs/:runId')
+  @Route('Read a run', { access: 'agents:read' })
+  getRun(@Call() caller: Caller, @Param('id') ref: string, @Param('runId') runId: string): Promise<RunView> {
+    return this.queries.execute(new GetRun(caller, ref, runId));
+  }
+}

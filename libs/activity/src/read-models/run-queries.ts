@@ -1,0 +1,78 @@
+import { AgentFinder, keyOf, ofVisibleAgents } from '@muster/agents';
+import type { Caller } from '@muster/identity';
+import { mapPage, qualifiedId, Refused, type Page, type PageRequest } from '@muster/kernel';
+import { findPage, Projections } from '@muster/projections';
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { deriveRunLiveState, type RunLiveState } from '../domain/live-state';
+import type { Run, RunStatus } from '../domain/run';
+import { activityProjection, runDocId } from './activity.projection';
+
+export interface RunView extends Run {
+  agentId: string;
+  liveState: RunLiveState;
+}
+
+export function runView(agentId: string, run: Run): RunView {
+  return { ...run, agentId, liveState: deriveRunLiveState(run) };
+}
+
+export class ListRuns extends Query<Page<RunView>> {
+  /** Without `ref`, the runs of all the agents that the caller sees. */
+  constructor(
+    readonly caller: Caller,
+    readonly filter: PageRequest & { status?: RunStatus },
+    readonly ref?: string,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListRuns)
+export class ListRunsHandler implements IQueryHandler<ListRuns> {
+  constructor(
+    private readonly projections: Projections,
+    private readonly agents: AgentFinder,
+  ) {}
+
+  async execute({ caller, filter: asked, ref }: ListRuns): Promise<Page<RunView>> {
+    const agent = ref === undefined ? undefined : await this.agents.find(caller, ref, { deleted: true });
+    const filter = {
+      ...(agent ? { agent: qualifiedId(keyOf(agent)) } : { workspaceId: caller.workspaceId }),
+      ...(asked.status && { 'run.status': asked.status }),
+    };
+    const page = await this.projections.read(activityProjection, caller, ({ runs, presence }) =>
+      findPage(
+        runs,
+        { filter, sort: { position: -1 }, then: agent ? [] : ofVisibleAgents(presence, caller) },
+        asked,
+      ),
+    );
+    return mapPage(page, ({ agentId, run }) => runView(agentId, run));
+  }
+}
+
+export class GetRun extends Query<RunView> {
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+    readonly runId: string,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetRun)
+export class GetRunHandler implements IQueryHandler<GetRun> {
+  constructor(
+    private readonly projections: Projections,
+    private readonly agents: AgentFinder,
+  ) {}
+
+  async execute({ caller, ref, runId }: GetRun): Promise<RunView> {
+    const agent = await this.agents.find(caller, ref, { deleted: true });
+    const _id = runDocId(qualifiedId(keyOf(agent)), runId);
+    const doc = await this.projections.read(activityProjection, caller, ({ runs }) => runs.findOne({ _id }));
+    if (!doc) throw Refused.notFound('run');
+    return runView(agent.id, doc.run);
+  }
+}
