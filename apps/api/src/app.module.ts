@@ -1,0 +1,51 @@
+import { ActivityModule } from '@muster/activity';
+import { AgentsModule } from '@muster/agents';
+import { AuditedStreams, AuditModule } from '@muster/audit';
+import { EventLog, Idempotency, Keyring, LogTail, Streams } from '@muster/event-log';
+import { FeedModule } from '@muster/feed';
+import { IdentityModule, OidcSettings } from '@muster/identity';
+import { Clock, Ids, Log } from '@muster/kernel';
+import { Metrics, OperationsModule } from '@muster/operations';
+import { Projections } from '@muster/projections';
+import { Settings } from '@muster/settings';
+import { WebhooksModule } from '@muster/webhooks';
+import { Module, type DynamicModule, type InjectionToken } from '@nestjs/common';
+import { CqrsModule } from '@nestjs/cqrs';
+import { Db } from 'mongodb';
+import type { Platform } from './platform';
+import { AUDITED_KINDS } from './stream-kinds';
+
+@Module({
+  imports: [
+    CqrsModule.forRoot(),
+    IdentityModule,
+    AgentsModule,
+    ActivityModule,
+    AuditModule,
+    FeedModule,
+    WebhooksModule,
+    OperationsModule,
+  ],
+})
+export class AppModule {
+  static on(platform: Platform): DynamicModule {
+    const services: [InjectionToken, unknown][] = [
+      [AuditedStreams, { kinds: AUDITED_KINDS }],
+      [Clock, platform.clock],
+      [Db, platform.db],
+      [EventLog, platform.log],
+      [Idempotency, platform.idempotency],
+      [Ids, platform.ids],
+      [Keyring, platform.keyring],
+      [Log, platform.logger],
+      [LogTail, platform.tail],
+      [Metrics, platform.metrics],
+      [OidcSettings, platform.oidc],
+      [Projections, platform.projections],
+      [Settings, platform.settings],
+      [Streams, platform.streams],
+    ];
+    const providers = services.map(([provide, useValue]) => ({ provide, useValue }));
+    return { module: AppModule, global: true, providers, exports: services.map(([token]) => token) };
+  }
+}

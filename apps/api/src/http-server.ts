@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import type { Socket } from 'node:net';
+import cookie from '@fastify/cookie';
+import {
+  formatPosition,
+  header,
+  InputGuard,
+  MAX_BODY_BYTES,
+  problemFor,
+  ProblemFilter,
+  sendProblem,
+  ValidationPipe,
+} from '@muster/http';
+import { AccessGuard } from '@muster/identity';
+import { nestLogger } from '@muster/operations';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { AppModule } from './app.module';
+import { serveOpenApi } from './openapi';
+import type { Platform } from './platform';
+
+const CORRELATION_ID = /^[\w.:-]{1,128}$/;
+
+/** Room for the longest subject or section name, percent-encoded. */
+const MAX_PATH_PART = 10_000;
+
+export async function createHttpServer(platform: Platform): Promise<NestFastifyApplication> {
+  const adapter = new FastifyAdapter({
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: 60_000,
+    routerOptions: { maxParamLength: MAX_PATH_PART },
+    // What arrives on an open connection during shutdown is served, not refused.
+    return503OnClosing: false,
+    genReqId: () => randomUUID(),
+    frameworkErrors: (error: Error, _: FastifyRequest, reply: FastifyReply) => sendProblem(reply, error),
+    clientErrorHandler: refuseUnparsable,
+  });
+  const app = await NestFactory.create<NestFastifyApplication>(AppModule.on(platform), adapter, {
+    logger: nestLogger(platform.logger),
+    bodyParser: false,
+    abortOnError: false,
+  });
+
+  const fastify = adapter.getInstance<FastifyInstance>();
+  // Bodies stay bytes until the caller is known. `InputGuard` then decodes them.
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+  await fastify.register(cookie, { hook: false });
+  addHooks(fastify, platform);
+
+  app.useGlobalGuards(app.get(AccessGuard), new InputGuard());
+  app.useGlobalPipes(new ValidationPipe());
+  app.useGlobalFilters(new ProblemFilter());
+  serveOpenApi(app);
+  return app;
+}
+
+function addHooks(fastify: FastifyInstance, platform: Platform): void {
+  const { tail, marks } = platform;
+  fastify.addHook('onRequest', (request, reply, done) => {
+    const given = header(request, 'x-correlation-id') ?? '';
+    request.correlationId = CORRELATION_ID.test(given) ? given : request.id;
+    void reply.headers({
+      'x-correlation-id': request.correlationId,
+      'x-content-type-options': 'nosniff',
+      'cache-control': 'no-store',
+    });
+    done();
+  });
+  fastify.addHook('onSend', (request, reply, payload, done) => {
+    const isWrite = request.method !== 'GET' && request.method !== 'HEAD';
+    if (isWrite && reply.statusCode < 300)
+      void reply.header('x-position', formatPosition(tail.head.logId, marks.newest));
+    // A connection that stayed open after its last answer would hold up the shutdown.
+    if (!fastify.server.listening) void reply.header('connection', 'close');
+    done(null, payload);
+  });
+  fastify.addHook('onResponse', (request, reply, done) => {
+    record(request, reply, platform);
+    done();
+  });
+}
+
+/** By route template, so that no token, search or other text of a user's can reach the log. */
+function record(request: FastifyRequest, reply: FastifyReply, { logger, metrics }: Platform): void {
+  const { statusCode: status, elapsedTime, failure } = reply;
+  const labels = { method: request.method, route: request.routeOptions.url ?? 'unknown', status };
+  metrics.requests.observe(labels, elapsedTime / 1000);
+
+  const { workspaceId, actor } = request.caller ?? { workspaceId: undefined, actor: request.visitor?.actor };
+  const fields = {
+    ...labels,
+    ms: Math.round(elapsedTime),
+    correlationId: request.correlationId,
+    workspaceId,
+    actor: actor?.id,
+  };
+  if (!failure) logger.debug(fields, 'answered');
+  else if (status < 500) logger.info({ ...fields, code: failure.code }, 'refused');
+  else
+    logger[status === 503 ? 'warn' : 'error'](
+      { ...fields, code: failure.code, err: failure.cause },
+      'failed',
+    );
+}
+
+function refuseUnparsable({ code }: { code: string }, socket: Socket): void {
+  const problem = problemFor({
+    statusCode: { HPE_HEADER_OVERFLOW: 431, ERR_HTTP_REQUEST_TIMEOUT: 408 }[code] ?? 400,
+  });
+  const body = JSON.stringify(problem);
+  const head = `HTTP/1.1 ${problem.status} ${problem.title}\r\nContent-Type: application/problem+json\r\nConnection: close`;
+  if (socket.writable) socket.write(`${head}\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+  socket.destroy();
+}

@@ -1,0 +1,5 @@
+import 'reflect-metadata';
+import { exitAfter } from './exit';
+import { serve } from './serve';
+
+exitAfter(serve());

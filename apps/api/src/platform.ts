@@ -1,0 +1,157 @@
+import { randomUUID } from 'node:crypto';
+import { isIPv6 } from 'node:net';
+import {
+  EventStoreLog,
+  Idempotency,
+  Keyring,
+  LogTail,
+  SqliteLog,
+  Streams,
+  WriteMarks,
+  type EventLog,
+} from '@muster/event-log';
+import type { OidcSettings } from '@muster/identity';
+import { messageOf, Unavailable, type Clock, type Ids, type Log } from '@muster/kernel';
+import {
+  DataFolder,
+  findMongod,
+  LOCAL_ADMIN,
+  LocalMongod,
+  LocalProvider,
+  SIGN_IN_CLIENT,
+  type Progress,
+} from '@muster/local-stack';
+import { MeteredLog, Metrics } from '@muster/operations';
+import { MongoSnapshots, openMongo, Projections } from '@muster/projections';
+import { StartupError, type Settings } from '@muster/settings';
+import type { Db } from 'mongodb';
+import type { Teardown } from './teardown';
+
+/** What a test may put in place of the real thing. */
+export interface Surroundings {
+  logger: Log;
+  progress: Progress;
+  clock?: Clock;
+  ids?: Ids;
+  wrapLog?: (log: EventLog) => EventLog;
+}
+
+/** The stores and the machinery on them, which the capabilities share. */
+export interface Platform {
+  settings: Settings;
+  clock: Clock;
+  ids: Ids;
+  logger: Log;
+  metrics: Metrics;
+  keyring: Keyring;
+  oidc: OidcSettings;
+  log: EventLog;
+  tail: LogTail;
+  marks: WriteMarks;
+  streams: Streams;
+  idempotency: Idempotency;
+  db: Db;
+  projections: Projections;
+  folder: DataFolder;
+  localProvider?: LocalProvider;
+}
+
+/** Opens each service that the settings name, and starts a local one for each that they leave out. */
+export async function openPlatform(
+  settings: Settings,
+  surroundings: Surroundings,
+  teardown: Teardown,
+): Promise<Platform> {
+  const { logger, clock = { now: (): Date => new Date() }, ids = { next: randomUUID } } = surroundings;
+  const folder = new DataFolder(settings.dataDir);
+  if (!settings.mongoUrl || !settings.oidcIssuer) teardown.add(folder.lock());
+
+  const metrics = new Metrics();
+  const store = openLog(settings, folder);
+  const log = new MeteredLog(surroundings.wrapLog?.(store) ?? store, metrics);
+  teardown.add(() => log.close());
+  const tail = await LogTail.open(log, logger).catch(explainUnreachableLog);
+  teardown.add(() => tail.close());
+
+  const mongoUrl = settings.mongoUrl ?? (await startMongod(folder, surroundings, teardown));
+  const mongo = openMongo(mongoUrl);
+  const { db } = mongo;
+  teardown.add(() => mongo.close());
+  await assertReplicaSet(db);
+
+  const keyring = new Keyring(settings.keys ?? folder.masterKeys());
+  const marks = new WriteMarks(tail);
+  const streams = new Streams({ log, tail, marks, clock, ids, snapshots: new MongoSnapshots(db, logger) });
+  return {
+    ...{ settings, clock, ids, logger, metrics, keyring, folder, log, tail, marks, streams, db },
+    ...(await openIdentity(settings, folder, teardown)),
+    idempotency: new Idempotency(streams, keyring, ids),
+    projections: new Projections({ db, tail, marks, clock, logger }),
+  };
+}
+
+export function openLog({ eventStoreUrl, eventStorePrefix }: Settings, folder: DataFolder): EventLog {
+  return eventStoreUrl
+    ? new EventStoreLog(eventStoreUrl, eventStorePrefix)
+    : new SqliteLog(folder.eventsFile);
+}
+
+export function addressOf({ host, port }: Pick<Settings, 'host' | 'port'>): string {
+  const reachable = { '0.0.0.0': '127.0.0.1', '::': '::1' }[host] ?? host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+}
+
+async function startMongod(
+  folder: DataFolder,
+  { logger, progress }: Surroundings,
+  teardown: Teardown,
+): Promise<string> {
+  const mongod = new LocalMongod(await findMongod(progress), folder, logger);
+  progress('Starting MongoDB');
+  teardown.add(() => mongod.stop());
+  await mongod.start();
+  return mongod.url;
+}
+
+async function openIdentity(
+  settings: Settings,
+  folder: DataFolder,
+  teardown: Teardown,
+): Promise<Pick<Platform, 'oidc' | 'localProvider'>> {
+  const { oidcIssuer, oidcAudience: audience, oidcClientId, operators } = settings;
+  const common = {
+    audience,
+    groupsClaim: settings.oidcGroupsClaim,
+    publicUrl: settings.publicUrl ?? addressOf(settings),
+  };
+  if (oidcIssuer) {
+    const client =
+      oidcClientId === undefined ? undefined : { id: oidcClientId, secret: settings.oidcClientSecret };
+    return { oidc: { ...common, issuer: oidcIssuer, client, operators: operators ?? [] } };
+  }
+  const localProvider = await LocalProvider.start(folder, audience, [common.publicUrl]);
+  teardown.add(() => localProvider.stop());
+  const client = { id: SIGN_IN_CLIENT, secret: localProvider.secrets.signInClientSecret };
+  return {
+    localProvider,
+    oidc: { ...common, issuer: localProvider.issuer, client, operators: operators ?? [LOCAL_ADMIN.subject] },
+  };
+}
+
+function explainUnreachableLog(error: unknown): never {
+  if (!(error instanceof Unavailable)) throw error;
+  throw new StartupError(`The event log does not answer (${messageOf(error.cause)}). Check EVENTSTORE_URL.`);
+}
+
+/** A MongoDB that is down may come up later. One without transactions, or that refuses us, never works. */
+async function assertReplicaSet(db: Db): Promise<void> {
+  const hello = await db.command({ hello: 1 }).catch((error: unknown) => {
+    if ((error as { codeName?: string }).codeName !== 'AuthenticationFailed') return undefined;
+    throw new StartupError('MongoDB refused the credentials in MONGODB_URL.');
+  });
+  if (hello && !('setName' in hello) && !('isreplicaset' in hello) && hello.msg !== 'isdbgrid') {
+    throw new StartupError(
+      'MONGODB_URL must name a replica set, which may have one node: projections need transactions.',
+    );
+  }
+}

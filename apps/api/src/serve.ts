@@ -1,0 +1,35 @@
+import { once } from 'node:events';
+import { createLogger } from '@muster/operations';
+import { readSettings } from '@muster/settings';
+import { collectDefaultMetrics } from 'prom-client';
+import { startMuster, untilBuilt } from './start';
+import { welcome } from './welcome';
+
+const PROGRESS_EVERY_MS = 2_000;
+
+/** Runs Muster until a signal asks it to stop. People are addressed on standard output; the log is on standard error. */
+export async function serve(): Promise<void> {
+  const stopping = new AbortController();
+  // Not `once`: under npm, one Ctrl-C arrives twice.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stopping.abort());
+
+  const settings = readSettings(process.env);
+  const logger = createLogger(settings.logLevel);
+  const say = (message: string): unknown => process.stdout.write(`${message}\n`);
+  collectDefaultMetrics();
+
+  const muster = await startMuster(settings, { logger, progress: (step) => say(`${step}…`) });
+  try {
+    let saidAt = performance.now();
+    const showProgress = (percent: number): void => {
+      if (performance.now() - saidAt < PROGRESS_EVERY_MS) return;
+      saidAt = performance.now();
+      say(`Bringing the read models up to date… ${percent}%`);
+    };
+    await untilBuilt(muster, showProgress, stopping.signal);
+    if (!stopping.signal.aborted) say(`\n${await welcome(muster)}\n`);
+    if (!stopping.signal.aborted) await once(stopping.signal, 'abort');
+  } finally {
+    await muster.stop();
+  }
+}

@@ -1,0 +1,71 @@
+import { pause } from '@muster/event-log';
+import { freePort } from '@muster/local-stack';
+import { Health } from '@muster/operations';
+import { StartupError, type Settings } from '@muster/settings';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { createHttpServer } from './http-server';
+import { addressOf, openPlatform, type Platform, type Surroundings } from './platform';
+import { Teardown } from './teardown';
+
+/** Requests that are still open by then are cut off. */
+const DRAIN_MS = 10_000;
+
+export interface Muster {
+  url: string;
+  app: NestFastifyApplication;
+  platform: Platform;
+  /** Finishes the requests in hand, hands over its leases, and stops what it started. */
+  stop(): Promise<void>;
+}
+
+export async function startMuster(given: Settings, surroundings: Surroundings): Promise<Muster> {
+  const teardown = new Teardown();
+  const stop = (): Promise<void> =>
+    teardown.run((error) => surroundings.logger.warn({ err: error }, 'could not stop cleanly'));
+  try {
+    // The local provider must know the port before Muster listens on it.
+    const settings = { ...given, port: given.port || (await freePort()) };
+    const platform = await openPlatform(settings, surroundings, teardown);
+    const app = await createHttpServer(platform);
+    await app.init();
+    platform.projections.start();
+    teardown.add(() => platform.projections.stop());
+    teardown.add(() => drain(app));
+    await listen(app, settings);
+    return { url: addressOf(settings), app, platform, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/** Waits while the read models are being built, and no longer if a store is down or a projector has failed. */
+export async function untilBuilt(
+  { app }: Muster,
+  onProgress: (percent: number) => void,
+  abort?: AbortSignal,
+): Promise<void> {
+  do {
+    const { stores, projections, status } = await app.get(Health).readiness();
+    const isStuck =
+      Object.values(stores).includes('down') || projections.some(({ state }) => state === 'failed');
+    if (status === 'ready' || isStuck) return;
+    if (projections.length > 0) onProgress(Math.min(...projections.map(({ percent }) => percent)));
+  } while (await pause(100, abort));
+}
+
+async function listen(app: NestFastifyApplication, { host, port }: Settings): Promise<void> {
+  try {
+    await app.listen(port, host);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'EADDRINUSE' || code === 'EACCES')
+      throw new StartupError(`PORT ${port} is in use, or not allowed. Set another.`);
+    throw code === undefined ? error : new StartupError(`Cannot listen on HOST ${host} (${code}).`);
+  }
+}
+
+async function drain(app: NestFastifyApplication): Promise<void> {
+  const cutOff = setTimeout(() => app.getHttpServer().closeAllConnections(), DRAIN_MS);
+  await app.close().finally(() => clearTimeout(cutOff));
+}

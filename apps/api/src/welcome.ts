@@ -1,0 +1,37 @@
+import { CreateWorkspace, Memberships } from '@muster/identity';
+import { LOCAL_ADMIN } from '@muster/local-stack';
+import { CommandBus } from '@nestjs/cqrs';
+import type { Muster } from './start';
+
+const FIRST_WORKSPACE = 'default';
+const TOKEN_FILE = 'admin-token';
+const TOKEN_LIFETIME = '30 days';
+
+/** With the local provider, makes the first workspace and a token. Returns what to tell the person who started it. */
+export async function welcome({ url, app, platform }: Muster): Promise<string> {
+  const { localProvider, folder, ids } = platform;
+  const headline = `Muster is at ${url}, and its API is documented at ${url}/docs`;
+  if (!localProvider) return headline;
+
+  const workspaces = await app.get(Memberships).allWorkspaces();
+  if (workspaces.length === 0) {
+    const actor = { kind: 'human', id: LOCAL_ADMIN.subject, name: LOCAL_ADMIN.name } as const;
+    const start = ids.next();
+    await app
+      .get(CommandBus)
+      .execute(
+        new CreateWorkspace({ actor, correlationId: start, causationId: start }, FIRST_WORKSPACE, 'Default'),
+      );
+  }
+  const token = await localProvider.adminToken(TOKEN_LIFETIME);
+  folder.write(TOKEN_FILE, token);
+  const workspaceId =
+    workspaces.find(({ members }) => members.has(LOCAL_ADMIN.subject))?.id ?? FIRST_WORKSPACE;
+  return [
+    headline,
+    '',
+    `Try it as the local admin, whose token is also in ${folder.path(TOKEN_FILE)}:`,
+    '',
+    `  curl ${url}/v1/admin/agents -H 'X-Workspace-Id: ${workspaceId}' -H 'Authorization: Bearer ${token}'`,
+  ].join('\n');
+}

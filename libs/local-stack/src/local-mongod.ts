@@ -1,0 +1,151 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { pause } from '@muster/event-log';
+import type { Log } from '@muster/kernel';
+import { StartupError } from '@muster/settings';
+import { MongoClient, MongoServerError, type Db } from 'mongodb';
+import type { DataFolder } from './data-folder';
+import { freePort, LOOPBACK } from './ports';
+
+const REPLICA_SET = 'muster';
+const PORT_FILE = 'mongod.port';
+const START_TIMEOUT_MS = 60_000;
+const LAUNCH_ATTEMPTS = 5;
+
+/** A one-node replica set on loopback, which Muster starts, restarts if it dies, and stops. */
+export class LocalMongod {
+  private child?: ChildProcess;
+  private port = 0;
+  private stopping = false;
+  private readonly killOnExit = (): unknown => this.child?.kill();
+
+  constructor(
+    private readonly binary: string,
+    private readonly folder: DataFolder,
+    private readonly logger: Log,
+  ) {}
+
+  get url(): string {
+    return urlAt(this.port);
+  }
+
+  get pid(): number | undefined {
+    return this.child?.pid;
+  }
+
+  async start(): Promise<void> {
+    this.stopping = false;
+    process.on('exit', this.killOnExit);
+    const lastPort = Number(this.folder.read(PORT_FILE) ?? 0);
+    for (let attempt = 1; attempt <= LAUNCH_ATTEMPTS; attempt++) {
+      // Inside the loop, since an orphan that was itself still starting answers only later.
+      if (lastPort !== 0) await this.stopOrphan(lastPort);
+      this.port = await freePort(lastPort);
+      this.folder.write(PORT_FILE, String(this.port));
+      if (await this.launch()) return;
+      await pause(500);
+    }
+    throw new StartupError(
+      `mongod did not start; see ${this.folder.path('mongod.log')}. ` +
+        `It is safe to delete ${this.folder.path('mongo')}, which is rebuilt from the event log.`,
+    );
+  }
+
+  async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+    this.stopping = true;
+    process.off('exit', this.killOnExit);
+    const { child } = this;
+    if (child && isRunning(child) && child.kill(signal)) await once(child, 'exit');
+  }
+
+  private async launch(): Promise<boolean> {
+    const dbPath = this.folder.path('mongo');
+    mkdirSync(dbPath, { recursive: true });
+    const options = {
+      dbpath: dbPath,
+      logpath: this.folder.path('mongod.log'),
+      bind_ip: LOOPBACK,
+      port: this.port,
+      replSet: REPLICA_SET,
+      oplogSize: 256,
+      wiredTigerCacheSizeGB: 1,
+      setParameter: 'shutdownTimeoutMillisForSignaledShutdown=100',
+    };
+    const flags = [
+      ...Object.entries(options).map(([name, value]) => `--${name}=${value}`),
+      '--logappend',
+      '--quiet',
+    ];
+    if (process.platform !== 'win32') flags.push('--nounixsocket');
+    // In a group of its own, so that Ctrl-C reaches it only once Muster has drained.
+    const child = spawn(this.binary, flags, { stdio: 'ignore', detached: true, windowsHide: true });
+    this.child = child;
+    await once(child, 'spawn');
+
+    const deadline = Date.now() + START_TIMEOUT_MS;
+    while ((await pause(50)) && isRunning(child) && Date.now() < deadline) {
+      if (!(await asAdmin(this.port, (admin) => this.becomePrimary(admin)))) continue;
+      child.once('exit', () => void this.revive());
+      return true;
+    }
+    child.kill('SIGKILL');
+    return false;
+  }
+
+  private async revive(): Promise<void> {
+    while (!this.stopping) {
+      this.logger.error({}, 'the local mongod has died; starting it again');
+      if (await this.launch().catch(() => false)) return;
+      await pause(1_000);
+    }
+  }
+
+  /** A replica set knows its member by address, so on another port it must be told. */
+  private async becomePrimary(admin: Db): Promise<boolean> {
+    const config = { _id: REPLICA_SET, members: [{ _id: 0, host: `${LOOPBACK}:${this.port}` }] };
+    const stored = await admin.client.db('local').collection<typeof config>('system.replset').findOne();
+    if (!stored) await admin.command({ replSetInitiate: config });
+    else if (stored.members[0]?.host !== config.members[0]?.host) {
+      await admin.command({ replSetReconfig: { ...stored, ...config }, force: true });
+    }
+    return (await admin.command({ hello: 1 })).isWritablePrimary === true;
+  }
+
+  /** A Muster that was killed leaves its mongod behind, holding the data. Any other server is left alone. */
+  private async stopOrphan(port: number): Promise<void> {
+    if ((await freePort(port)) === port) return;
+    const wasOurs = await asAdmin(port, async (admin) => {
+      const { parsed } = (await admin.command({ getCmdLineOpts: 1 })) as {
+        parsed: { storage?: { dbPath?: string } };
+      };
+      if (parsed.storage?.dbPath !== this.folder.path('mongo')) return false;
+      await admin.command({ shutdown: 1, force: true, timeoutSecs: 0 }).catch((error: unknown) => {
+        // It closes the connection instead of answering.
+        if (error instanceof MongoServerError) throw error;
+      });
+      return true;
+    });
+    for (let waits = 0; wasOurs && waits < 100 && (await freePort(port)) !== port; waits++) await pause(100);
+  }
+}
+
+function urlAt(port: number): string {
+  return `mongodb://${LOOPBACK}:${port}/?directConnection=true`;
+}
+
+function isRunning(child: ChildProcess): boolean {
+  return child.exitCode === null && child.signalCode === null;
+}
+
+/** False when the server is not there, or not ready to do this. */
+async function asAdmin(port: number, work: (admin: Db) => Promise<boolean>): Promise<boolean> {
+  const client = new MongoClient(urlAt(port), { serverSelectionTimeoutMS: 250, socketTimeoutMS: 10_000 });
+  try {
+    return await work(client.db('admin'));
+  } catch {
+    return false;
+  } finally {
+    await client.close().catch(() => undefined);
+  }
+}

@@ -1,0 +1,57 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { text } from 'node:stream/consumers';
+import type Provider from 'oidc-provider';
+import { LOCAL_ADMIN } from './provider-configuration';
+import { SECRETS_FILE } from './provider-secrets';
+
+const MAX_FORM_BYTES = 4096;
+
+/** Asks for the local admin's password, and on the right one sends the browser back to Muster. */
+export async function signIn(
+  provider: Provider,
+  password: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const { params } = await provider.interactionDetails(request, response);
+  const isAttempt = request.method === 'POST' && Number(request.headers['content-length']) <= MAX_FORM_BYTES;
+  const typed = isAttempt ? new URLSearchParams(await text(request)).get('password') : null;
+  if (typed === null || !timingSafeEqual(digest(typed.trim()), digest(password))) {
+    const headers = { 'content-type': 'text/html; charset=utf-8', 'x-frame-options': 'DENY' };
+    response.writeHead(isAttempt ? 401 : 200, headers).end(page(isAttempt));
+    return;
+  }
+  const grant = new provider.Grant({ accountId: LOCAL_ADMIN.subject, clientId: String(params.client_id) });
+  grant.addOIDCScope('openid profile');
+  const result = {
+    login: { accountId: LOCAL_ADMIN.subject, remember: false },
+    consent: { grantId: await grant.save() },
+  };
+  await provider.interactionFinished(request, response, result);
+}
+
+function digest(secret: string): Buffer {
+  return createHash('sha256').update(secret).digest();
+}
+
+function page(afterFailure: boolean): string {
+  return `<!doctype html>
+<html lang="en">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Sign in to Muster</title>
+<style>
+  body { color-scheme: light dark; font: 16px/1.5 system-ui; max-width: 24rem; margin: 15vh auto; padding: 1rem }
+  input, button { font: inherit; width: 100%; box-sizing: border-box; padding: .5rem; margin-top: .5rem }
+</style>
+<main>
+  <h1>Sign in to Muster</h1>
+  <p>The local admin's password is <code>adminPassword</code> in <code>${SECRETS_FILE}</code>, in Muster's data folder.</p>
+  ${afterFailure ? '<p role="alert"><strong>That is not the password.</strong></p>' : ''}
+  <form method="post">
+    <label>Password <input name="password" type="password" autocomplete="current-password" required autofocus></label>
+    <button>Sign in</button>
+  </form>
+</main>
+</html>`;
+}

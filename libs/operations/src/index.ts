@@ -1,0 +1,5 @@
+export * from './backup';
+export * from './logger';
+export * from './metrics';
+export * from './move-log';
+export * from './operations.module';

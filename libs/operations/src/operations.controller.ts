@@ -1,0 +1,60 @@
+import { Route } from '@muster/identity';
+import { wholePage, type Page } from '@muster/kernel';
+import { Projections, type ProjectionStatus } from '@muster/projections';
+import { Controller, Get, Param, Post, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { register as processMetrics } from 'prom-client';
+import { Health, type Readiness } from './health';
+import { Metrics } from './metrics';
+
+export interface Heartbeat {
+  status: 'live';
+}
+
+@ApiTags('Operations')
+@Controller()
+export class OperationsController {
+  constructor(
+    private readonly health: Health,
+    private readonly metrics: Metrics,
+    private readonly projections: Projections,
+  ) {}
+
+  @Get('health/live')
+  @Route('Whether the process answers at all', { access: 'public' })
+  getLiveness(): Heartbeat {
+    return { status: 'live' };
+  }
+
+  @Get('health/ready')
+  @Route('Whether every store is up and every projection built; 503, with the same body, if not', {
+    access: 'public',
+  })
+  async getReadiness(@Res({ passthrough: true }) reply: FastifyReply): Promise<Readiness> {
+    const readiness = await this.health.readiness();
+    if (readiness.status !== 'ready') void reply.status(503).header('retry-after', '1');
+    return readiness;
+  }
+
+  @Get('metrics')
+  @Route('Metrics, for Prometheus', { access: 'public', produces: 'text/plain' })
+  async getMetrics(@Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
+    const { stores, projections } = await this.health.readiness();
+    this.metrics.observeHealth(stores, projections);
+    void reply.type(this.metrics.registry.contentType);
+    return (await this.metrics.registry.metrics()) + (await processMetrics.metrics());
+  }
+
+  @Get('v1/admin/projections')
+  @Route('List the projections and reactors, with their progress', { access: 'operator' })
+  async listProjections(): Promise<Page<ProjectionStatus>> {
+    return wholePage(await this.projections.status());
+  }
+
+  @Post('v1/admin/projections/:name/rebuild')
+  @Route('Rebuild a projection beside the live one, and then switch', { access: 'operator', status: 202 })
+  rebuildProjection(@Param('name') name: string): Promise<ProjectionStatus> {
+    return this.projections.rebuild(name);
+  }
+}

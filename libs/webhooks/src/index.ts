@@ -1,0 +1,5 @@
+import type { AnyStreamKind } from '@muster/kernel';
+
+export * from './webhooks.module';
+
+export const WEBHOOK_STREAMS: AnyStreamKind[] = [];
