@@ -1,0 +1,5 @@
+import { OVERSEERS } from './who';
+
+export const ACCESS = {
+  'GET /v1/admin/audit': OVERSEERS,
+};

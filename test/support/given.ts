@@ -1,0 +1,34 @@
+import { Refused } from '@muster/kernel';
+
+export const ADA = { kind: 'human', id: 'ada', name: 'Ada' };
+
+/** Folds bare events, with as much of an envelope as a domain reads. */
+export function fold(kind, events, { state = kind.initial, actor = ADA, from = 0 } = {}) {
+  const metadata = { workspaceId: 'ws', agentId: 'a1', actor, time: '2027-01-15T12:00:00.000Z' };
+  return events.reduce(
+    (soFar, event, index) => kind.evolve(soFar, { metadata, revision: from + index, ...event }),
+    state,
+  );
+}
+
+/** `given(kind, ...decisions).when(decision).then(...)`, where a decision takes a state and gives events. */
+export function given(kind, ...history) {
+  const state = history.reduce((soFar, decide) => fold(kind, decide(soFar), { state: soFar }), kind.initial);
+  return {
+    state,
+    when: (decide) => ({
+      thenEvents: (...expected) =>
+        expect(decide(state)).toMatchObject(
+          expected.map((event) => (typeof event === 'string' ? { type: event } : event)),
+        ),
+      thenNothing: () => expect(decide(state)).toEqual([]),
+      thenRefused(code) {
+        expect(() => decide(state)).toThrow(Refused);
+        expect(() => decide(state)).toThrow(expect.objectContaining({ code }));
+      },
+    }),
+  };
+}
+
+/** Property tests are seeded, so a failure repeats. */
+export const SEEDED = { seed: 20270101, numRuns: 200 };
