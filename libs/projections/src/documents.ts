@@ -1,4 +1,5 @@
 import type { AnyBulkWriteOperation, ClientSession, Collection, Filter } from 'mongodb';
+import { bounded } from './mongo';
 import type { Keyed } from './projection';
 
 /** One collection as a batch of events sees it. However often a document changes, it is written once. */
@@ -17,7 +18,7 @@ export class Documents<Doc extends Keyed> {
   async load(ids: Iterable<string>): Promise<void> {
     const wanted = [...new Set(ids)].filter((id) => !this.stored.has(id));
     if (wanted.length === 0) return;
-    const found = await this.collection.find({ _id: { $in: wanted } } as Filter<Doc>).toArray();
+    const found = await bounded(this.collection.find({ _id: { $in: wanted } } as Filter<Doc>).toArray());
     for (const id of wanted) this.stored.set(id, undefined);
     for (const doc of found as Doc[]) this.stored.set(doc._id, doc);
   }

@@ -1,13 +1,19 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pause, type LogTail } from '@muster/event-log';
 import { messageOf, type Log } from '@muster/kernel';
 import type { ClientSession, Db } from 'mongodb';
 import { LEASE_MS, type Lease } from './lease';
+import { bounded } from './mongo';
 import { Fenced } from './progress';
 
 const STANDBY_MS = 250;
 
 /** After a failure, the other processes get the first turn. One of a later release may do better. */
 const AFTER_FAILURE_MS = 600;
+
+/** Work that has not stopped this long after its lease ended is left behind. The epoch fences it out. */
+const GRACE_MS = 2_000;
 
 const TIDY_EVERY_MS = 20_000;
 
@@ -45,14 +51,14 @@ export class LeaseHolder {
   private async contend(): Promise<number> {
     const session = this.services.db.client.startSession();
     try {
-      const epoch = session.id && (await this.lease.acquire(session.id));
+      const epoch = session.id && (await bounded(this.lease.acquire(session.id), LEASE_MS));
       if (epoch !== undefined) await this.hold(epoch, session);
       return STANDBY_MS;
     } catch (error) {
       this.complain(error);
       return error instanceof Fenced ? 0 : AFTER_FAILURE_MS;
     } finally {
-      await session.endSession().catch(() => undefined);
+      await bounded(session.endSession(), LEASE_MS).catch(() => undefined);
     }
   }
 
@@ -66,18 +72,19 @@ export class LeaseHolder {
 
     const upkeep = [
       this.repeat(LEASE_MS / 4, ended, async () => {
-        if (!(await this.lease.renew(epoch))) end();
+        // A lease that could not be renewed may have passed to another process.
+        if (!(await bounded(this.lease.renew(epoch), LEASE_MS).catch(() => false))) end();
       }),
-      this.repeat(TIDY_EVERY_MS, ended, async () => this.work.tidy?.()),
+      this.repeat(TIDY_EVERY_MS, ended, () => bounded(this.work.tidy?.() ?? Promise.resolve())),
     ];
     try {
-      await this.work.serve(ended.signal, epoch, session);
+      await Promise.race([this.work.serve(ended.signal, epoch, session), graceAfter(ended.signal)]);
     } finally {
       end();
       tail.off('rewound', end);
       this.stopping.signal.removeEventListener('abort', end);
       await Promise.all(upkeep);
-      await this.lease.release(epoch).catch(() => undefined);
+      await bounded(this.lease.release(epoch), LEASE_MS).catch(() => undefined);
     }
   }
 
@@ -90,7 +97,7 @@ export class LeaseHolder {
   }
 
   private complain(error: unknown): void {
-    const cause = error instanceof Fenced ? 'lost the lease' : messageOf(error);
+    const cause = error instanceof Fenced ? 'lost the lease' : messageOf((error as Error).cause ?? error);
     if (cause === this.lastComplaint) return;
     this.lastComplaint = cause;
     this.services.logger.warn(
@@ -98,4 +105,9 @@ export class LeaseHolder {
       'background work stopped, and will be tried again',
     );
   }
+}
+
+async function graceAfter(ended: AbortSignal): Promise<void> {
+  if (!ended.aborted) await once(ended, 'abort');
+  await sleep(GRACE_MS, undefined, { ref: false });
 }

@@ -1,6 +1,7 @@
-import { Snapshots, within, type Snapshot } from '@muster/event-log';
+import { Snapshots, type Snapshot } from '@muster/event-log';
 import type { Log } from '@muster/kernel';
 import type { Collection, Db } from 'mongodb';
+import { bounded } from './mongo';
 
 /** Past this, folding from the log is the quicker way. */
 const LOAD_TIMEOUT_MS = 300;
@@ -19,7 +20,7 @@ export class MongoSnapshots extends Snapshots {
   async load(stream: string, version: number): Promise<Snapshot | undefined> {
     const finding = this.snapshots.findOne({ _id: stream, version });
     try {
-      return (await within(LOAD_TIMEOUT_MS, finding, () => new Error('Timed out.'))) ?? undefined;
+      return (await bounded(finding, LOAD_TIMEOUT_MS)) ?? undefined;
     } catch (error) {
       this.logger.debug({ err: error, stream }, 'could not load a snapshot');
       return undefined;

@@ -1,8 +1,10 @@
-import { pause } from '@muster/event-log';
+import { pause, within } from '@muster/event-log';
 import { Unavailable } from '@muster/kernel';
 import { MongoClient, MongoError, MongoServerError, type Db } from 'mongodb';
 
 const DEFAULT_DATABASE = 'muster';
+
+const OPERATION_TIMEOUT_MS = 10_000;
 
 /** The server's codes for a node that is stepping down, shutting down, starting or out of time. */
 const PASSING_CODES = new Set([
@@ -23,7 +25,7 @@ export function openMongo(url: string): Mongo {
     writeConcern: { w: 'majority' },
     serverSelectionTimeoutMS: 2_000,
     connectTimeoutMS: 2_000,
-    socketTimeoutMS: 20_000,
+    socketTimeoutMS: 2 * OPERATION_TIMEOUT_MS,
     heartbeatFrequencyMS: 2_000,
   });
   const namesDatabase = /^[^/]+\/\/[^/]+\/[^?]/.test(url);
@@ -34,7 +36,7 @@ export function openMongo(url: string): Mongo {
     async close(): Promise<void> {
       closing.abort();
       await connecting;
-      await client.close();
+      await bounded(client.close(), 2_000).catch(() => undefined);
     },
   };
 }
@@ -44,13 +46,25 @@ async function connect(client: MongoClient, closing: AbortSignal): Promise<void>
   while (!closing.aborted && !(await client.connect().catch(() => false))) await pause(250, closing);
 }
 
+/**
+ * Every wait on MongoDB goes through here. The driver has no time-out for a whole operation, and one that
+ * is sent just as the server dies may never settle.
+ */
+export async function bounded<T>(operation: Promise<T>, timeoutMs = OPERATION_TIMEOUT_MS): Promise<T> {
+  try {
+    return await within(timeoutMs, operation, () => mongoUnavailable(new Error('The operation timed out.')));
+  } catch (error) {
+    throw isOutage(error) ? mongoUnavailable(error) : error;
+  }
+}
+
 /** Whether an error says that MongoDB is away, rather than that the operation is wrong. */
-export function isOutage(error: unknown): boolean {
+function isOutage(error: unknown): boolean {
   if (!(error instanceof MongoServerError)) return error instanceof MongoError;
   return PASSING_CODES.has(Number(error.code)) || error.hasErrorLabel('TransientTransactionError');
 }
 
-export function mongoUnavailable(cause: unknown): Unavailable {
+function mongoUnavailable(cause: unknown): Unavailable {
   return new Unavailable('read_models_unavailable', 'The database of the read models does not answer.', {
     cause,
   });

@@ -1,9 +1,9 @@
-import { Signal, within, type LogTail, type Position, type WriteMarks } from '@muster/event-log';
+import { Signal, type LogTail, type Position, type WriteMarks } from '@muster/event-log';
 import { Refused, type Clock, type DomainEvent, type Log } from '@muster/kernel';
 import type { Db } from 'mongodb';
 import { Lease } from './lease';
 import { LeaseHolder, type LeasedWork } from './lease-holder';
-import { isOutage, mongoUnavailable } from './mongo';
+import { bounded } from './mongo';
 import { Progress } from './progress';
 import type { AnyProjection, Collections, Duty, Projection, Reactor, Schema } from './projection';
 import { CATCH_UP_MS, Reader } from './reader';
@@ -91,12 +91,12 @@ export class Projections {
         `${name} is a reactor: it acts on events, and has no read model.`,
       );
     }
-    await this.asking(entry.progress.requestRebuild());
-    return this.asking(this.statusOf(entry));
+    await bounded(entry.progress.requestRebuild());
+    return bounded(this.statusOf(entry));
   }
 
   status(): Promise<ProjectionStatus[]> {
-    return this.asking(Promise.all([...this.entries.values()].map((entry) => this.statusOf(entry))));
+    return bounded(Promise.all([...this.entries.values()].map((entry) => this.statusOf(entry))), CATCH_UP_MS);
   }
 
   private register(kind: Entry['kind'], projection: AnyProjection): void {
@@ -126,13 +126,5 @@ export class Projections {
     const isBuilt = (live?.checkpoint?.position ?? '') >= marks.of([]);
     const state = figures.failure !== null ? 'failed' : isBuilt ? 'live' : 'building';
     return { name: projection.name, version: projection.version, kind, state, ...figures };
-  }
-
-  private async asking<T>(question: Promise<T>): Promise<T> {
-    try {
-      return await within(CATCH_UP_MS + 500, question, () => mongoUnavailable(new Error('Timed out.')));
-    } catch (error) {
-      throw isOutage(error) ? mongoUnavailable(error) : error;
-    }
   }
 }

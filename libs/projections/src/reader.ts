@@ -1,13 +1,10 @@
-import { latest, within, type LogTail, type Position, type Signal, type WriteMarks } from '@muster/event-log';
+import { latest, type LogTail, type Position, type Signal, type WriteMarks } from '@muster/event-log';
 import { Unavailable } from '@muster/kernel';
-import { isOutage, mongoUnavailable } from './mongo';
+import { bounded } from './mongo';
 import type { Generation, Progress } from './progress';
 import type { AnyProjection, Collections, Keyed } from './projection';
 
 export const CATCH_UP_MS = 2_000;
-
-/** For a database that has stopped answering without closing its connections. */
-const QUERY_TIMEOUT_MS = 10_000;
 
 /** How soon a waiting read sees a checkpoint that another process has moved. */
 const POLL_MS = 15;
@@ -41,13 +38,8 @@ export class Reader {
   }
 
   async read<T>(minPosition: Position | undefined, query: Query<T>): Promise<T> {
-    try {
-      const { id } = await this.caughtUp(latest(this.due, minPosition));
-      const timedOut = (): Error => mongoUnavailable(new Error('The query timed out.'));
-      return await within(QUERY_TIMEOUT_MS, query(this.progress.collections(id)), timedOut);
-    } catch (error) {
-      throw isOutage(error) ? mongoUnavailable(error) : error;
-    }
+    const { id } = await this.caughtUp(latest(this.due, minPosition));
+    return bounded(query(this.progress.collections(id)));
   }
 
   /** Does not wait for the projection. Undefined when it has nothing that can be trusted, or is away. */
@@ -58,7 +50,7 @@ export class Reader {
       // A collection that was dropped meanwhile reads as empty, which must not pass for an answer.
       return before?.id === (await this.live())?.id ? result : undefined;
     };
-    return within(timeoutMs, attempt(), () => new Error('Timed out.')).catch(() => undefined);
+    return bounded(attempt(), timeoutMs).catch(() => undefined);
   }
 
   /** The generation that reads use, if it was built from this log. */
@@ -72,9 +64,8 @@ export class Reader {
 
   private async caughtUp(wanted: Position): Promise<Generation> {
     const deadline = performance.now() + CATCH_UP_MS;
-    const timedOut = (): Error => mongoUnavailable(new Error('Reading the checkpoint timed out.'));
     do {
-      const live = await within(CATCH_UP_MS, this.live(), timedOut);
+      const live = await bounded(this.live(), CATCH_UP_MS);
       if (live?.checkpoint && live.checkpoint.position >= wanted) {
         this.shown = latest(live.checkpoint.position, this.shown);
         return live;

@@ -2,7 +2,7 @@ import { decodeAmong, type LogTail, type RecordedEvent, type Signal } from '@mus
 import { messageOf, Unavailable, type Log } from '@muster/kernel';
 import type { ClientSession } from 'mongodb';
 import { Documents } from './documents';
-import { isOutage } from './mongo';
+import { bounded } from './mongo';
 import {
   Fenced,
   newGeneration,
@@ -36,9 +36,9 @@ export class Term {
   ) {}
 
   async serve(ended: AbortSignal): Promise<void> {
-    await this.services.progress.claim(this.epoch);
+    await bounded(this.services.progress.claim(this.epoch));
     while (!ended.aborted) {
-      const doc = await this.refresh();
+      const doc = await bounded(this.refresh());
       const until = performance.now() + REFRESH_MS;
       while (performance.now() < until && !(ended.aborted as boolean)) {
         if (await this.work(doc)) continue;
@@ -83,7 +83,7 @@ export class Term {
 
     doc.next = await this.step(doc, 'next', doc.next);
     if ((doc.next.checkpoint?.position ?? '') >= (live.checkpoint?.position ?? '')) {
-      await progress.replaceLive(this.epoch, live, doc.next);
+      await bounded(progress.replaceLive(this.epoch, live, doc.next));
       logger.info({ projection: progress.id, events: doc.next.events }, 'rebuilt a projection');
       doc.live = doc.next;
       doc.next = undefined;
@@ -100,14 +100,14 @@ export class Term {
 
     const to = { id: from.id, checkpoint: tail.markOf(last), events: from.events + events.length };
     try {
-      await this.commit(lane, from, to, await this.project(from, events));
+      await bounded(this.commit(lane, from, to, await this.project(from, events)));
     } catch (error) {
-      const isPassing = error instanceof Fenced || error instanceof Unavailable || isOutage(error);
-      if (!isPassing) await progress.setFailure(this.epoch, messageOf(error));
+      const isPassing = error instanceof Fenced || error instanceof Unavailable;
+      if (!isPassing) await bounded(progress.setFailure(this.epoch, messageOf(error)));
       throw error;
     }
     if (doc.failure !== undefined && (lane === 'next' || !doc.next)) {
-      await progress.setFailure(this.epoch, undefined);
+      await bounded(progress.setFailure(this.epoch, undefined));
       doc.failure = undefined;
     }
     advanced.notify();
