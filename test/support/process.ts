@@ -1,6 +1,8 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { dirname, delimiter, resolve } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { transformFileSync } from '@swc/core';
 import { eventually, services } from './services';
 
 export const ROOT = resolve(__dirname, '../..');
@@ -15,6 +17,14 @@ export const environment = (settings) => ({
   HOME: process.env.HOME,
   ...settings,
 });
+
+/** A copy of one of the tests' own files that Node can run. */
+export function compiled(source) {
+  const target = join(services.scratch, `${basename(source, '.ts')}.${process.pid}.js`);
+  const options = { jsc: { target: 'es2022' }, module: { type: 'commonjs' } };
+  writeFileSync(target, transformFileSync(resolve(ROOT, source), options).code);
+  return target;
+}
 
 /** A program in a process of its own, which ends with the test file at the latest. */
 export class Process {

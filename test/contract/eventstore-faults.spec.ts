@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { EventStoreLog, LogTail, NO_STREAM, WrongRevision } from '@muster/event-log';
+import { Unavailable } from '@muster/kernel';
+import { freePort } from '@muster/local-stack';
+import { eventually, silent, times, unique } from '../support/services';
+import { StandInStore } from '../support/stores';
+
+let store, log, stream;
+const appendOne = (expectedRevision = NO_STREAM) =>
+  log.append({
+    stream,
+    expectedRevision,
+    events: [{ id: randomUUID(), type: 'Happened', data: {}, metadata: {} }],
+  });
+const read = async () => (await log.readStream(stream, { limit: 10 })).events;
+
+beforeAll(async () => {
+  store = await new StandInStore().start();
+  log = store.open();
+});
+beforeEach(() => (stream = `case-${unique('stream')}`));
+afterEach(async () => expect(await store.order({})).toEqual([]));
+afterAll(() => log.close());
+
+it.each(
+  [['lost-reply'], ['late-reply'], ['hang'], ['not-leader', 'not-leader'], ['lost-reply', 'no-position']].map(
+    (faults) => [faults],
+  ),
+)('stores an append once, and gives its position, through %j', async (faults) => {
+  await store.order({ faults: { append: faults } });
+  const position = await appendOne();
+  expect(await read()).toMatchObject([{ position }]);
+});
+
+it('reports a conflict when the retry finds that another writer came first', async () => {
+  await appendOne();
+  await store.order({ faults: { append: ['not-leader'] } });
+  await expect(appendOne()).rejects.toThrow(WrongRevision);
+});
+
+it.each(['hang', 'not-leader'])(
+  'reads through a %s, and never takes it for an empty stream',
+  async (fault) => {
+    await appendOne();
+    await store.order({ faults: { read: [fault] } });
+    expect(await read()).toHaveLength(1);
+  },
+);
+
+it('gives up on a server that hangs', async () => {
+  await store.order({ faults: { append: ['hang', 'hang'], read: ['hang', 'hang'] } });
+  await Promise.all([appendOne(), read()].map((call) => expect(call).rejects.toThrow(Unavailable)));
+});
+
+it('follows on after dropped subscriptions, with no event missed or repeated', async () => {
+  const tail = await LogTail.open(log, silent);
+  const seen = [];
+  tail.on('event', ({ revision }) => seen.push(revision));
+  for (let revision = 0; revision < 30; revision++) {
+    await appendOne(revision - 1);
+    if (revision % 10 === 5) await store.order({ dropSubscriptions: true });
+  }
+  await eventually(() => expect(seen).toEqual(times(30, (revision) => revision))).finally(() => tail.close());
+});
+
+it('survives a cluster of which no node can be discovered', async () => {
+  const hosts = [await freePort(), await freePort()].map((port) => `127.0.0.1:${port}`).join();
+  const lost = new EventStoreLog(`esdb://${hosts}?tls=false&maxDiscoverAttempts=1`);
+  await expect(lost.readStream(stream, { limit: 1 })).rejects.toThrow(Unavailable);
+});
