@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { readSettings } from '@muster/settings';
+import { parse } from 'yaml';
+import { newKey } from './support/services';
+
+const { services, volumes } = parse(readFileSync('docker-compose.yml', 'utf8'));
+const dockerfile = readFileSync('Dockerfile', 'utf8');
+const realm = JSON.parse(readFileSync('deploy/muster-realm.json', 'utf8'));
+
+it('gives Muster settings that it accepts, and that fit the realm', () => {
+  const inImage = Object.fromEntries(
+    /^ENV (.*)$/m
+      .exec(dockerfile)[1]
+      .split(' ')
+      .map((pair) => pair.split('=')),
+  );
+  const settings = readSettings({ ...inImage, ...services.api.environment, MUSTER_KEYS: newKey() });
+  expect(settings.oidcIssuer).toBe(`${services.keycloak.environment.KC_HOSTNAME}/realms/${realm.realm}`);
+  expect(realm.clients).toMatchObject([
+    { clientId: settings.oidcClientId, redirectUris: [`${settings.publicUrl}/auth/callback`] },
+  ]);
+  expect(realm.users.map(({ id }) => id)).toEqual(settings.operators);
+});
+
+it.each(Object.entries(services))(
+  'restarts %s, publishes it on loopback only, and gives it no default secret',
+  (_, service) => {
+    expect(service.restart).toBe('unless-stopped');
+    expect((service.ports ?? []).filter((port) => !port.startsWith('127.0.0.1:'))).toEqual([]);
+    const secrets = Object.entries(service.environment ?? {}).filter(([name]) =>
+      /SECRET|PASSWORD|KEYS/.test(name),
+    );
+    expect(secrets.filter(([, value]) => !/^\$\{\w+:\?\}$/.test(value))).toEqual([]);
+  },
+);
+
+it.each(Object.keys(services.api.depends_on))(
+  'checks the health of %s, and keeps its data in a volume',
+  (name) => {
+    expect(services[name].healthcheck.test[0]).toBe('CMD');
+    expect(Object.keys(volumes)).toContain(services[name].volumes[0].split(':')[0]);
+  },
+);
+
+it('runs the image as a user other than root, from the file that npm start runs', () => {
+  expect(dockerfile.match(/^USER .*/gm)).toEqual(['USER node']);
+  expect(JSON.parse(/^CMD (.*)/m.exec(dockerfile)[1]).join(' ')).toBe(
+    JSON.parse(readFileSync('package.json', 'utf8')).scripts.start,
+  );
+});
