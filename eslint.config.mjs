@@ -11,7 +11,10 @@ const LAYERS = [
   ['settings'],
   ['local-stack', 'operations', 'vault'],
   ['agents'],
+  ['catalogue'],
+  ['prompts'],
   ['activity'],
+  ['guardrails'],
   ['audit'],
   ['feed'],
   ['webhooks'],
@@ -24,7 +27,7 @@ const THROUGH_INDEX = {
 
 const IMPURE = [
   {
-    regex: '^(?!\\./|@muster/|immutable$|diff$)',
+    regex: '^(?!\\./|@muster/|immutable$|diff$|yaml$)',
     message: 'The domain is pure: no framework, store or I/O.',
   },
   {

@@ -1,12 +1,15 @@
 import { ActivityModule } from '@muster/activity';
 import { AgentsModule } from '@muster/agents';
 import { AuditedStreams, AuditModule } from '@muster/audit';
+import { CatalogueModule } from '@muster/catalogue';
 import { EventLog, Idempotency, Keyring, LogTail, Streams } from '@muster/event-log';
 import { FeedModule } from '@muster/feed';
+import { GuardrailsModule } from '@muster/guardrails';
 import { IdentityModule, OidcSettings } from '@muster/identity';
 import { Clock, Ids, Log } from '@muster/kernel';
 import { Metrics, OperationsModule } from '@muster/operations';
 import { Projections } from '@muster/projections';
+import { PromptsModule } from '@muster/prompts';
 import { Settings } from '@muster/settings';
 import { WebhooksModule } from '@muster/webhooks';
 import { Module, type DynamicModule, type InjectionToken } from '@nestjs/common';
@@ -20,7 +23,10 @@ import { AUDITED_KINDS } from './stream-kinds';
     CqrsModule.forRoot(),
     IdentityModule,
     AgentsModule,
+    CatalogueModule,
+    PromptsModule,
     ActivityModule,
+    GuardrailsModule,
     AuditModule,
     FeedModule,
     WebhooksModule,

@@ -1,9 +1,12 @@
-import { activityStream } from '@muster/activity';
-import { agentStream, orgStream, tokenStream } from '@muster/agents';
+import { activityStream, poolStream, runTreeStream } from '@muster/activity';
+import { agentStream, mailReadStream, orgStream, tokenStream } from '@muster/agents';
 import { AUDIT_STREAMS } from '@muster/audit';
+import { budgetPolicies, models, runtimeProfiles, skillLibrary } from '@muster/catalogue';
 import { requestStream } from '@muster/event-log';
+import { checkStream, guardrailStream } from '@muster/guardrails';
 import { directoryStream, sessionStream, workspaceStream } from '@muster/identity';
 import type { AnyStreamKind } from '@muster/kernel';
+import { prefixStream } from '@muster/prompts';
 import { secretStream } from '@muster/vault';
 import { WEBHOOK_STREAMS } from '@muster/webhooks';
 
@@ -16,7 +19,17 @@ export const STREAM_KINDS: readonly AnyStreamKind[] = [
   orgStream,
   agentStream,
   tokenStream,
+  mailReadStream,
+  skillLibrary,
+  models,
+  runtimeProfiles,
+  budgetPolicies,
+  prefixStream,
   activityStream,
+  poolStream,
+  runTreeStream,
+  guardrailStream,
+  checkStream,
   secretStream,
   ...AUDIT_STREAMS,
   ...WEBHOOK_STREAMS,

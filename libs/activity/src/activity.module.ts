@@ -1,34 +1,62 @@
 import { BudgetStops } from '@muster/agents';
 import { Projections } from '@muster/projections';
+import { Onboarding, PromptsModule } from '@muster/prompts';
 import { Global, Module } from '@nestjs/common';
 import { BudgetKeeper } from './commands/budget-keeper';
+import { BudgetReactor } from './commands/budget-reactor';
+import { ChildAdmissions } from './commands/child-admissions';
+import { DispatchChildHandler, DispatchRunHandler } from './commands/dispatch-commands';
+import { Dispatcher } from './commands/dispatcher';
+import { MonthRollover } from './commands/month-rollover';
 import { ReportRunHandler } from './commands/report-run';
+import { SaveBudgetPolicyHandler } from './commands/save-budget-policy';
+import { Watchdog } from './commands/watchdog';
+import { BudgetPoliciesController } from './http/budget-policies.controller';
+import { DispatchController } from './http/dispatch.controller';
 import { PresenceController } from './http/presence.controller';
 import { RunsController } from './http/runs.controller';
 import { activityProjection } from './read-models/activity.projection';
-import { GetBudgetHandler, ListPresenceHandler } from './read-models/presence-queries';
+import { FirstRuns } from './read-models/first-runs';
+import { GetBudgetHandler, GetOrgChartHandler, ListPresenceHandler } from './read-models/presence-queries';
 import { RunMemory } from './read-models/run-memory';
+import { GetRunPromptHandler } from './read-models/run-prompt';
 import { GetRunHandler, ListRunsHandler } from './read-models/run-queries';
+import { ListSpendHandler } from './read-models/spend-queries';
 
-/** Global, since the agents' capability needs its `BudgetStops` and must not import it. */
+/** Global, since agents need its `BudgetStops` and prompts its `Onboarding`, and neither may import it. */
 @Global()
 @Module({
-  controllers: [RunsController, PresenceController],
+  imports: [PromptsModule],
+  controllers: [RunsController, DispatchController, PresenceController, BudgetPoliciesController],
   providers: [
     BudgetKeeper,
     { provide: BudgetStops, useExisting: BudgetKeeper },
+    { provide: Onboarding, useClass: FirstRuns },
+    BudgetReactor,
+    ChildAdmissions,
+    Dispatcher,
+    MonthRollover,
     RunMemory,
+    Watchdog,
+    DispatchRunHandler,
+    DispatchChildHandler,
     ReportRunHandler,
+    SaveBudgetPolicyHandler,
     GetRunHandler,
+    GetRunPromptHandler,
     ListRunsHandler,
     ListPresenceHandler,
+    GetOrgChartHandler,
     GetBudgetHandler,
+    ListSpendHandler,
   ],
-  exports: [BudgetStops],
+  exports: [BudgetStops, Onboarding, RunMemory],
 })
 export class ActivityModule {
-  constructor(projections: Projections, budget: BudgetKeeper) {
+  constructor(projections: Projections, budgets: BudgetReactor, rollover: MonthRollover, watchdog: Watchdog) {
     projections.add(activityProjection);
-    projections.addReactor(budget);
+    projections.addReactor(budgets);
+    projections.addDuty(rollover);
+    projections.addDuty(watchdog);
   }
 }

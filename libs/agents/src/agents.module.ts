@@ -1,16 +1,23 @@
 import { AgentCredentials } from '@muster/identity';
 import { Projections } from '@muster/projections';
+import { VaultModule } from '@muster/vault';
 import { Global, Module } from '@nestjs/common';
 import { AgentWriter } from './commands/agent-writer';
 import { CreateAgentHandler, EditAgentHandler, UpsertAgentHandler } from './commands/edit-commands';
+import { RemoveLabelHandler, SetLabelHandler } from './commands/label-commands';
 import { ChangeLifecycleHandler, DeleteAgentHandler } from './commands/lifecycle-commands';
+import { MailPasswords } from './commands/mail-passwords';
 import { OrgKeeper } from './commands/org-keeper';
+import { ReadMailPasswordHandler } from './commands/read-mail-password';
 import { DecideSelfEditHandler, ProposeSelfEditHandler } from './commands/self-edit-commands';
 import { IssueTokenHandler, RevokeTokenHandler } from './commands/token-commands';
 import { CloneAgentHandler, RevertAgentHandler } from './commands/version-commands';
 import { AgentsController } from './http/agents.controller';
+import { LabelsController } from './http/labels.controller';
 import { LifecycleController } from './http/lifecycle.controller';
+import { MailController } from './http/mail.controller';
 import { ProfileController } from './http/profile.controller';
+import { RuntimePolicyController } from './http/runtime-policy.controller';
 import { SectionsController } from './http/sections.controller';
 import { SelfEditsController } from './http/self-edits.controller';
 import { AgentSkillsController } from './http/skills.controller';
@@ -21,6 +28,8 @@ import { AgentHistory } from './read-models/agent-history';
 import { GetAgentHandler, ListAgentsHandler } from './read-models/agent-queries';
 import { AgentTokens, ListTokensHandler } from './read-models/agent-tokens';
 import { AgentViews } from './read-models/agent-view';
+import { ListLabelsHandler } from './read-models/label-queries';
+import { GetRuntimePolicyHandler } from './read-models/policy-queries';
 import { RegistryProjection } from './read-models/registry.projection';
 import { GetSelfEditHandler, ListSelfEditsHandler } from './read-models/self-edit-queries';
 import { DiffVersionsHandler, GetVersionHandler, ListVersionsHandler } from './read-models/version-queries';
@@ -28,6 +37,7 @@ import { DiffVersionsHandler, GetVersionHandler, ListVersionsHandler } from './r
 /** Global, since the identity capability needs its `AgentCredentials` and must not import it. */
 @Global()
 @Module({
+  imports: [VaultModule],
   controllers: [
     AgentsController,
     LifecycleController,
@@ -37,6 +47,9 @@ import { DiffVersionsHandler, GetVersionHandler, ListVersionsHandler } from './r
     VersionsController,
     SelfEditsController,
     TokensController,
+    LabelsController,
+    MailController,
+    RuntimePolicyController,
   ],
   providers: [
     { provide: AgentCredentials, useClass: AgentTokens },
@@ -45,6 +58,12 @@ import { DiffVersionsHandler, GetVersionHandler, ListVersionsHandler } from './r
     AgentViews,
     AgentWriter,
     OrgKeeper,
+    MailPasswords,
+    ReadMailPasswordHandler,
+    SetLabelHandler,
+    RemoveLabelHandler,
+    ListLabelsHandler,
+    GetRuntimePolicyHandler,
     RegistryProjection,
     CreateAgentHandler,
     EditAgentHandler,
@@ -66,11 +85,17 @@ import { DiffVersionsHandler, GetVersionHandler, ListVersionsHandler } from './r
     GetSelfEditHandler,
     ListTokensHandler,
   ],
-  exports: [AgentCredentials, AgentFinder],
+  exports: [AgentCredentials, AgentFinder, AgentHistory, OrgKeeper],
 })
 export class AgentsModule {
-  constructor(projections: Projections, registry: RegistryProjection, org: OrgKeeper) {
+  constructor(
+    projections: Projections,
+    registry: RegistryProjection,
+    org: OrgKeeper,
+    passwords: MailPasswords,
+  ) {
     projections.add(registry);
     projections.addReactor(org);
+    projections.addReactor(passwords);
   }
 }

@@ -25,6 +25,12 @@ export function readIfMatch(request: FastifyRequest): number[] | 'any' | undefin
   });
 }
 
+/** Whether `If-None-Match` says that the caller has the answer with this tag. */
+export function isCachedAs(request: FastifyRequest, etag: string): boolean {
+  const tags = header(request, 'if-none-match')?.split(',') ?? [];
+  return tags.some((tag) => [etag, `W/${etag}`, '*'].includes(tag.trim()));
+}
+
 export function readChangeMessage(request: FastifyRequest): string | undefined {
   const value = header(request, 'x-change-message');
   if (!value) return undefined;

@@ -25,6 +25,8 @@ export abstract class Settings {
   abstract readonly keys?: NonEmpty<Buffer>;
   /** Host names, addresses and CIDR ranges that webhooks may reach although they are private. */
   abstract readonly webhookAllow: string[];
+  /** The `children` limits of an agent whose runtime policy does not set its own. */
+  abstract readonly subagents: { maxDepth: number; timeoutSeconds: number };
 }
 
 /** Something that the person who starts Muster must put right. It is shown without a stack trace. */
@@ -50,7 +52,7 @@ export function readSettings(env: Environment): Settings {
 
   const settings: Settings = {
     host: read('HOST', 'a host name or an IP address', when(isHost)) ?? '127.0.0.1',
-    port: read('PORT', 'a whole number from 0 to 65535', toPort) ?? 3000,
+    port: read('PORT', 'a whole number from 0 to 65535', toWhole(0, 65_535)) ?? 3000,
     publicUrl: read('PUBLIC_URL', 'an http or https address with no path', toOrigin),
     dataDir: resolve(read('MUSTER_DATA_DIR') ?? '.muster'),
     logLevel:
@@ -93,6 +95,11 @@ export function readSettings(env: Environment): Settings {
     webhookAllow:
       read('MUSTER_WEBHOOK_ALLOW', 'host names, addresses or CIDR ranges, separated by commas', toTargets) ??
       [],
+    subagents: {
+      maxDepth: read('AIHUMMER_SUBAGENT_MAX_DEPTH', 'a whole number from 0 to 4', toWhole(0, 4)) ?? 1,
+      timeoutSeconds:
+        read('AIHUMMER_SUBAGENT_TIMEOUT_SEC', 'a whole number from 1 to 172800', toWhole(1, 172_800)) ?? 900,
+    },
   };
   if (faults.length === 0) faults.push(...faultsBetween(settings));
   if (faults.length > 0) throw new StartupError(faults.join('\n'));
@@ -143,8 +150,9 @@ function isHost(text: string): boolean {
   return isIP(text) > 0 || /^[\w.-]+$/.test(text);
 }
 
-function toPort(text: string): number | undefined {
-  return /^\d{1,5}$/.test(text) && Number(text) <= 65_535 ? Number(text) : undefined;
+function toWhole(min: number, max: number): (text: string) => number | undefined {
+  return (text) =>
+    /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : undefined;
 }
 
 function toOrigin(text: string): string | undefined {

@@ -24,7 +24,10 @@ export function encrypt(secret: string, key: Buffer, owner: string): Ciphertext 
 export function decrypt({ keyId, iv, text, tag }: Ciphertext, keys: Buffer[], owner: string): string {
   const key = keys.find((candidate) => keyIdOf(candidate) === keyId);
   if (!key)
-    throw new Unavailable('vault_key_missing', 'The secret is under a key that is not in MUSTER_KEYS.');
+    throw new Unavailable(
+      'vault_key_missing',
+      `The secret is under a key that is not in MUSTER_KEYS (key id ${keyId}). It can be read again once that key is back.`,
+    );
   const decipher = createDecipheriv(ALGORITHM, key, Buffer.from(iv, 'base64'), { authTagLength: 16 });
   decipher.setAAD(Buffer.from(owner)).setAuthTag(Buffer.from(tag, 'base64'));
   return Buffer.concat([decipher.update(text, 'base64'), decipher.final()]).toString('utf8');

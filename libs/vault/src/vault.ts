@@ -1,7 +1,7 @@
 import { EventLog, Keyring, Streams } from '@muster/event-log';
 import { streamName, type Origin, type StreamKey } from '@muster/kernel';
 import { Injectable } from '@nestjs/common';
-import { decrypt, encrypt } from './cipher';
+import { decrypt, encrypt, keyIdOf } from './cipher';
 import { secretStream, type Ciphertext, type SecretEvent } from './domain/secret';
 
 /** Secrets, encrypted and bound to their owner, in streams that keep only their last event. */
@@ -25,6 +25,17 @@ export class Vault {
 
   erase(owner: StreamKey, origin: Origin): Promise<void> {
     return this.change(owner, origin, (held) => (held ? [{ type: 'SecretErased', data: {} }] : []));
+  }
+
+  /** Brings a secret under the newest key. One whose key is missing is left as it is. */
+  reencrypt(owner: StreamKey, origin: Origin): Promise<void> {
+    const [newest, ...older] = this.keyring.keysFor('vault');
+    const name = nameOf(owner);
+    return this.change(owner, origin, (held) =>
+      held && held.keyId !== keyIdOf(newest) && older.map(keyIdOf).includes(held.keyId)
+        ? [{ type: 'SecretStored', data: encrypt(decrypt(held, older, name), newest, name) }]
+        : [],
+    );
   }
 
   private async change(

@@ -1,7 +1,7 @@
 import type { Month, Stored, StreamKind } from '@muster/kernel';
 import { OrderedMap } from 'immutable';
-import { ACTIVITY_EVENTS, type ActivityEvent, type BudgetTerms } from './events';
-import { toMicroCents, type MicroCents } from './money';
+import { ACTIVITY_EVENTS, type ActivityEvent, type BudgetTerms, type RunLogged } from './events';
+import { plusCents, type MicroCents } from './money';
 import type { Run } from './run';
 
 /** The state stays this small however many runs there have been. Older ones are recalled when needed. */
@@ -20,6 +20,9 @@ export interface Activity {
   forgottenUpTo: number;
   /** Micro-cents, in decimal. */
   spent: Record<Month, string>;
+  /** The part of it that counted under a budget policy, by month and policy. */
+  spentUnderPolicies: Record<string, string>;
+  hasCompletedRun: boolean;
   terms: BudgetTerms;
   warnedIn: Month | null;
   /** The month of the stop that is on record and not lifted. */
@@ -35,6 +38,8 @@ export const activityStream: StreamKind<Activity, ActivityEvent> = {
     recent: OrderedMap(),
     forgottenUpTo: -1,
     spent: {},
+    spentUnderPolicies: {},
+    hasCompletedRun: false,
     terms: { capCents: 0, agentVersion: 1 },
     warnedIn: null,
     stoppedIn: null,
@@ -42,7 +47,7 @@ export const activityStream: StreamKind<Activity, ActivityEvent> = {
   },
   evolve,
   snapshot: {
-    version: 1,
+    version: 2,
     restore(json) {
       const saved = json as Omit<Activity, 'recent'> & { recent: Record<string, RecentRun> };
       // JSON puts keys that look like numbers first, so the order is taken from the revisions.
@@ -58,16 +63,25 @@ export function spentIn({ spent }: Activity, month: Month): MicroCents {
   return BigInt(spent[month] ?? 0);
 }
 
+/** Micro-cents, in decimal. */
+export function spentUnder({ spentUnderPolicies }: Activity, policyId: string, month: Month): string {
+  return spentUnderPolicies[`${month}:${policyId}`] ?? '0';
+}
+
 function evolve(activity: Activity, event: Stored<ActivityEvent>): Activity {
   switch (event.type) {
     case 'RunLogged': {
-      const { run, addedCostCents, month } = event.data;
-      const spent = {
-        ...activity.spent,
-        [month]: String(spentIn(activity, month) + toMicroCents(addedCostCents)),
+      const { run } = event.data;
+      const hasCompletedRun = activity.hasCompletedRun || run.status === 'completed';
+      return {
+        ...activity,
+        ...remember(activity, { run, revision: event.revision }),
+        ...spend(activity, event.data),
+        hasCompletedRun,
       };
-      return { ...activity, ...remember(activity, { run, revision: event.revision }), spent };
     }
+    case 'RunHeardFrom':
+      return { ...activity, ...remember(activity, { run: event.data.run, revision: event.revision }) };
     case 'BudgetTermsApplied':
       return { ...activity, terms: event.data };
     case 'BudgetWarningRaised':
@@ -77,6 +91,22 @@ function evolve(activity: Activity, event: Stored<ActivityEvent>): Activity {
     case 'BudgetStopLifted':
       return { ...activity, stoppedIn: null, budgetMonth: event.data.month };
   }
+}
+
+function spend(
+  { spent, spentUnderPolicies }: Activity,
+  { addedCostCents, month, budgetPolicyId }: RunLogged,
+): Pick<Activity, 'spent' | 'spentUnderPolicies'> {
+  const add = (sums: Record<string, string>, key: string): Record<string, string> => ({
+    ...sums,
+    [key]: plusCents(sums[key], addedCostCents),
+  });
+  return {
+    spent: add(spent, month),
+    spentUnderPolicies: budgetPolicyId
+      ? add(spentUnderPolicies, `${month}:${budgetPolicyId}`)
+      : spentUnderPolicies,
+  };
 }
 
 function remember(

@@ -14,6 +14,11 @@ export function toCents(micro: MicroCents | string): number {
   return Number(micro) / PER_CENT;
 }
 
+/** Adds to a sum that is kept as text, which JSON and MongoDB hold exactly. */
+export function plusCents(micro: string | undefined, cents: number): string {
+  return String(BigInt(micro ?? 0) + toMicroCents(cents));
+}
+
 /** A runner that sums floats sends 0.30000000000000004 and means 0.3, so noise past 15 digits is forgiven. */
 export function hasAtMostSixDecimals(cents: number): boolean {
   return Number(cents.toFixed(6)) === Number(cents.toPrecision(15));

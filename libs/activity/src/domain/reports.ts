@@ -1,9 +1,10 @@
 import { monthOf, sameJson } from '@muster/kernel';
 import type { Activity } from './activity';
-import { settleBudget } from './budget';
+import { inForce, settleBudget } from './budget';
 import type { ActivityEvent, BudgetTerms } from './events';
 import { toCents, toMicroCents } from './money';
 import { newRun, withReport, type Run, type RunReport } from './run';
+import { isWorthNoting } from './silence';
 
 export interface Reporting {
   runId: string;
@@ -11,21 +12,34 @@ export interface Reporting {
   known: Run | undefined;
   report: RunReport;
   terms: BudgetTerms;
+  silenceTimeoutMinutes?: number | null;
   now: Date;
 }
 
 /** The cost and the stop that it causes are decided together, so they share one append. */
 export function reportRun(
   activity: Activity,
-  { runId, known, report, terms, now }: Reporting,
+  { runId, known, report, terms, silenceTimeoutMinutes = null, now }: Reporting,
 ): ActivityEvent[] {
   const month = monthOf(now);
-  const run = withReport(known ?? newRun(runId, now), report, now);
-  if (sameJson(run, known)) return settleBudget(activity, terms, month);
+  const reported = withReport(known ?? newRun(runId, now), report, now);
+  const run = { ...reported, lastSeenAt: now.toISOString() };
+  if (sameJson(reported, known)) {
+    const heard: ActivityEvent[] = isWorthNoting(reported, silenceTimeoutMinutes, now)
+      ? [{ type: 'RunHeardFrom', data: { run } }]
+      : [];
+    return [...heard, ...settleBudget(activity, terms, month)];
+  }
 
   const added = toMicroCents(run.costCents) - toMicroCents(known?.costCents ?? 0);
+  const budgetPolicyId = inForce(activity, terms).policy?.id ?? null;
   return [
-    { type: 'RunLogged', data: { run, addedCostCents: toCents(added), month } },
-    ...settleBudget(activity, terms, month, added),
+    { type: 'RunLogged', data: { run, addedCostCents: toCents(added), month, budgetPolicyId } },
+    ...settleBudget(activity, terms, month, { added }),
   ];
+}
+
+/** A change to a run that Muster makes itself, and that costs nothing. */
+export function logRun(run: Run, now: Date): ActivityEvent[] {
+  return [{ type: 'RunLogged', data: { run, addedCostCents: 0, month: monthOf(now), budgetPolicyId: null } }];
 }

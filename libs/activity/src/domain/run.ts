@@ -1,3 +1,4 @@
+import { Refused, type Actor } from '@muster/kernel';
 import { toCents, toMicroCents } from './money';
 
 export const RUN_STATUSES = ['pending', 'running', 'completed', 'error'] as const;
@@ -17,6 +18,22 @@ export const LIVENESSES = [
 export type RunStatus = (typeof RUN_STATUSES)[number];
 export type Liveness = (typeof LIVENESSES)[number];
 
+export interface RunRef {
+  agentId: string;
+  runId: string;
+}
+
+/** Where a child run stands in its tree, and what it runs under. */
+export interface ChildTerms {
+  parent: RunRef;
+  root: RunRef;
+  /** 1 for a child of the root. */
+  depth: number;
+  deadline: string;
+  deniedTools: string[];
+  archiveAfterMinutes: number;
+}
+
 export interface Run {
   id: string;
   status: RunStatus;
@@ -32,6 +49,17 @@ export interface Run {
   version: number | null;
   prefixHash: string | null;
   error: string | null;
+  /** Its last sign of life that is on record. */
+  lastSeenAt: string;
+  /** Its end is the watchdog's guess, which the runner's own result replaces. */
+  endedByWatchdog: boolean;
+  /** The request that dispatched it. Null for a run that was only reported. */
+  dispatchId: string | null;
+  label: string | null;
+  spaceId: string | null;
+  handoffFrom: RunRef | null;
+  /** Null for a root run. */
+  child: ChildTerms | null;
 }
 
 /** The run's totals so far, and never an increment. */
@@ -45,6 +73,8 @@ export interface RunReport {
   modelId?: string;
   version?: number;
   prefixHash?: string;
+  /** What `version` renders to now. Muster adds it to a report that has no hash. */
+  prefixHashOfVersion?: string;
   error?: string | null;
 }
 
@@ -59,6 +89,23 @@ const LIVENESS_ON_ENTERING: Record<RunStatus, Liveness | null> = {
 
 export function isFinished({ status }: Pick<Run, 'status'>): boolean {
   return status === 'completed' || status === 'error';
+}
+
+/** When a finished child leaves the default list. */
+export function archivedAt({ child, finishedAt }: Run): string | null {
+  if (!child || finishedAt === null) return null;
+  return new Date(Date.parse(finishedAt) + child.archiveAfterMinutes * 60_000).toISOString();
+}
+
+/** A space's rules win over the agent's, so an agent must not choose its own. */
+export function assertMayNameSpace(actor: Actor, spaceId: string | undefined): void {
+  if (spaceId === undefined || actor.kind !== 'agent') return;
+  const errors = [{ path: 'spaceId', message: 'can be named only by a runner or an admin' }];
+  throw Refused.forbidden(
+    'runner_required',
+    'An agent cannot name a space: that of its run applies.',
+    errors,
+  );
 }
 
 export function newRun(id: string, now: Date): Run {
@@ -76,21 +123,25 @@ export function newRun(id: string, now: Date): Run {
     version: null,
     prefixHash: null,
     error: null,
+    lastSeenAt: now.toISOString(),
+    endedByWatchdog: false,
+    dispatchId: null,
+    label: null,
+    spaceId: null,
+    handoffFrom: null,
+    child: null,
   };
 }
 
 /** Totals only rise and a run only moves on, so reports may come in any order, and any number of times. */
-export function withReport(run: Run, report: RunReport, now: Date): Run {
+export function withReport(known: Run, report: RunReport, now: Date): Run {
+  const run = known.endedByWatchdog && isFinished(report) ? reopened(known) : known;
   const totals = {
     costCents: Math.max(run.costCents, toCents(toMicroCents(report.costCents ?? 0))),
     inputTokens: Math.max(run.inputTokens, report.inputTokens ?? 0),
     outputTokens: Math.max(run.outputTokens, report.outputTokens ?? 0),
   };
-  const facts = {
-    modelId: run.modelId ?? report.modelId ?? null,
-    version: run.version ?? report.version ?? null,
-    prefixHash: run.prefixHash ?? report.prefixHash ?? null,
-  };
+  const facts = { modelId: run.modelId ?? report.modelId ?? null, ...promptOf(run, report) };
   const counted = { ...run, ...totals, ...facts };
   const movesOn = STAGE[report.status] > STAGE[run.status];
   if (!movesOn && (report.status !== run.status || isBehind(report, run))) return counted;
@@ -105,6 +156,23 @@ export function withReport(run: Run, report: RunReport, now: Date): Run {
     modelId: report.modelId ?? run.modelId,
     error: report.error ?? run.error,
   };
+}
+
+function reopened(run: Run): Run {
+  return { ...run, status: 'running', finishedAt: null, error: null, endedByWatchdog: false };
+}
+
+/** The first word on a started run's prompt stands. Until then, the runner may have fetched another than was dispatched. */
+function promptOf(
+  run: Run,
+  { version, prefixHash, prefixHashOfVersion }: RunReport,
+): Pick<Run, 'version' | 'prefixHash'> {
+  const differs =
+    (version ?? run.version) !== run.version || (prefixHash ?? run.prefixHash) !== run.prefixHash;
+  const held = run.status === 'pending' && run.prefixHash !== null && differs ? undefined : run;
+  const ranWith = held?.version ?? version ?? null;
+  const inferred = ranWith === version ? prefixHashOfVersion : undefined;
+  return { version: ranWith, prefixHash: held?.prefixHash ?? prefixHash ?? inferred ?? null };
 }
 
 /** A lower total shows that a report was sent before one that has been counted. */

@@ -1,14 +1,31 @@
-import { Flag, PageQuery } from '@muster/http';
+import { Flag, line, PageQuery, SomeOf, Text, Time } from '@muster/http';
 import { Call, Route, type Caller } from '@muster/identity';
-import type { Page } from '@muster/kernel';
+import { keysOf, type Page } from '@muster/kernel';
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { Budget } from '../domain/budget';
-import { GetBudget, ListPresence, type Presence } from '../read-models/presence-queries';
+import {
+  GetBudget,
+  GetOrgChart,
+  ListPresence,
+  type OrgChartEntry,
+  type Presence,
+} from '../read-models/presence-queries';
+import { ListSpend, SPEND_GROUPS, type Spend, type SpendFilter } from '../read-models/spend-queries';
 
 class PresenceQuery extends PageQuery {
   @Flag({ optional: true }) includeArchived?: boolean;
+}
+
+class SpendQuery extends PageQuery implements SpendFilter {
+  @Time({ optional: true, description: 'Spend is kept by UTC day, and this day counts whole.' })
+  from?: string;
+  @Time({ optional: true, description: 'Not included: a date means up to the end of the day before.' })
+  to?: string;
+  @Text(line(200), { optional: true, description: 'An id, or an `@name`.' }) agentId?: string;
+  @SomeOf(keysOf(SPEND_GROUPS), 1, { optional: true, description: '`agent` when left out.' })
+  groupBy?: SpendFilter['groupBy'];
 }
 
 @ApiTags('Presence and budgets')
@@ -20,6 +37,18 @@ export class PresenceController {
   @Route('List what each agent is doing, most urgent first', { access: 'agents:read' })
   listPresence(@Call() caller: Caller, @Query() filter: PresenceQuery): Promise<Page<Presence>> {
     return this.queries.execute(new ListPresence(caller, filter));
+  }
+
+  @Get('org-chart')
+  @Route('List every agent with its state, each followed by those below it', { access: 'agents:read' })
+  getOrgChart(@Call() caller: Caller): Promise<Page<OrgChartEntry>> {
+    return this.queries.execute(new GetOrgChart(caller));
+  }
+
+  @Get('spend')
+  @Route('Sum spend by agent, model, day or month', { access: 'agents:read' })
+  listSpend(@Call() caller: Caller, @Query() filter: SpendQuery): Promise<Page<Spend>> {
+    return this.queries.execute(new ListSpend(caller, filter));
   }
 
   @Get('agents/:id/budget')

@@ -1,4 +1,4 @@
-import { anyText, Decimal, ID, Integer, line, OneOf, PageQuery, Text, Time } from '@muster/http';
+import { anyText, Decimal, Flag, ID, Integer, line, OneOf, PageQuery, Text, Time } from '@muster/http';
 import { Call, Route, type Caller } from '@muster/identity';
 import type { Page } from '@muster/kernel';
 import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
@@ -7,6 +7,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { ReportRun, type ReportReceipt } from '../commands/report-run';
 import { hasAtMostSixDecimals, MAX_COST_CENTS } from '../domain/money';
 import { LIVENESSES, RUN_STATUSES, type Liveness, type RunReport, type RunStatus } from '../domain/run';
+import { GetRunPrompt, type RunPrompt } from '../read-models/run-prompt';
 import { GetRun, ListRuns, type RunView } from '../read-models/run-queries';
 
 const optional = { optional: true };
@@ -41,6 +42,8 @@ class RunReportFields implements RunReport {
 
 class RunsQuery extends PageQuery {
   @OneOf(RUN_STATUSES, optional) status?: RunStatus;
+  @Flag({ ...optional, description: 'Also child runs that finished more than `archive_after_minutes` ago.' })
+  includeArchived?: boolean;
 }
 
 @ApiTags('Runs')
@@ -82,5 +85,15 @@ export class RunsController {
   @Route('Read a run', { access: 'agents:read' })
   getRun(@Call() caller: Caller, @Param('id') ref: string, @Param('runId') runId: string): Promise<RunView> {
     return this.queries.execute(new GetRun(caller, ref, runId));
+  }
+
+  @Get('admin/agents/:id/runs/:runId/prompt')
+  @Route('Read the very prefix that a run was given', { access: 'agents:read' })
+  getRunPrompt(
+    @Call() caller: Caller,
+    @Param('id') ref: string,
+    @Param('runId') runId: string,
+  ): Promise<RunPrompt> {
+    return this.queries.execute(new GetRunPrompt(caller, ref, runId));
   }
 }

@@ -1,28 +1,19 @@
 import { agentStream, foldAgentDoc, type AgentDoc, type AgentEvent } from '@muster/agents';
 import type { Logged } from '@muster/event-log';
-import { agentKeyOf, categoryOf, qualifiedId, type Month } from '@muster/kernel';
+import { agentKeyOf, categoryOf, qualifiedId } from '@muster/kernel';
 import type { Batch, Projection } from '@muster/projections';
 import { activityStream } from '../domain/activity';
-import type { ActivityEvent, RunLogged } from '../domain/events';
+import { carriesRun, type ActivityEvent, type RunEvent } from '../domain/events';
 import { deriveAgentLiveState, sortPriority } from '../domain/live-state';
-import { toMicroCents } from '../domain/money';
-import type { Run } from '../domain/run';
-
-interface Tally {
-  runCount: number;
-  runningCount: number;
-  queuedCount: number;
-  latestRun: Pick<Run, 'id' | 'status' | 'liveness' | 'startedAt'> | null;
-  lastActivityAt: string | null;
-  /** Micro-cents, in decimal. */
-  spent: Record<Month, string>;
-  /** The last event of the agent's activity stream that these documents include. */
-  revision: number;
-}
+import { archivedAt, type Run } from '../domain/run';
+import { lastActivity, NO_RUNS, tallyRun, type Tally } from '../domain/tally';
+import { addSpend, spendDocId, type SpendDoc } from './spend-docs';
 
 export interface PresenceDoc extends AgentDoc, Tally {
   /** Derived from the tally, and kept only so that an index can sort by it. */
   priority: number;
+  /** The last event of the agent's activity stream that these documents include. */
+  revision: number;
 }
 
 export interface RunDoc {
@@ -32,53 +23,54 @@ export interface RunDoc {
   agentId: string;
   /** That of its first event. */
   position: string;
+  archivedAt: string | null;
   run: Run;
 }
 
 interface Docs {
   presence: PresenceDoc;
   runs: RunDoc;
+  spend: SpendDoc;
 }
 
 type Event = Logged<AgentEvent | ActivityEvent>;
 
-const NO_RUNS: Tally = {
-  runCount: 0,
-  runningCount: 0,
-  queuedCount: 0,
-  latestRun: null,
-  lastActivityAt: null,
-  spent: {},
-  revision: -1,
-};
-
-/** The presence list, and the runs that it is a tally of. */
+/** The presence list, the runs that it is a tally of, and their spend. */
 export const activityProjection: Projection<AgentEvent | ActivityEvent, Docs> = {
   name: 'presence',
-  version: 1,
+  version: 2,
   streams: [agentStream, activityStream],
   indexes: {
-    presence: [{ workspaceId: 1, deleted: 1, priority: 1, nameKey: 1, _id: 1 }],
+    presence: [
+      { workspaceId: 1, deleted: 1, priority: 1, nameKey: 1, _id: 1 },
+      { workspaceId: 1, deleted: 1, nameKey: 1 },
+      { deleted: 1, stoppedIn: 1 },
+    ],
     runs: [
       { workspaceId: 1, position: -1 },
+      { workspaceId: 1, 'run.status': 1, position: -1 },
       { agent: 1, position: -1 },
+      { agent: 1, 'run.status': 1, position: -1 },
+      { 'run.status': 1, 'run.lastSeenAt': 1 },
+    ],
+    spend: [
+      { workspaceId: 1, day: 1 },
+      { agent: 1, day: 1 },
     ],
   },
 
-  async project(events, { presence, runs }) {
-    const agentOf = (event: Event): string => qualifiedId(agentKeyOf(event));
+  async project(events, batch) {
+    const { presence, runs, spend } = batch;
+    const runEvents = events.filter(carriesRun);
     await presence.load(events.map(agentOf));
-    await runs.load(
-      events.flatMap((event) =>
-        event.type === 'RunLogged' ? runDocId(agentOf(event), event.data.run.id) : [],
-      ),
-    );
+    await runs.load(runEvents.map((event) => runDocId(agentOf(event), event.data.run.id)));
+    await spend.load(runEvents.map(spendDocId));
 
     for (const event of events) {
       const id = agentOf(event);
       const doc = isActivity(event)
-        ? { ...withActivity(presence.require(id), event, runs), revision: event.revision }
-        : { ...NO_RUNS, ...presence.get(id), ...foldAgentDoc(presence.get(id), event).doc };
+        ? { ...withActivity(presence.require(id), event, batch), revision: event.revision }
+        : { ...NO_RUNS, revision: -1, ...presence.get(id), ...foldAgentDoc(presence.get(id), event).doc };
       presence.set({ ...doc, priority: sortPriority(deriveAgentLiveState(doc)) });
     }
   },
@@ -88,51 +80,34 @@ export function runDocId(agent: string, runId: string): string {
   return `${agent}:${runId}`;
 }
 
+function agentOf(event: Event): string {
+  return qualifiedId(agentKeyOf(event));
+}
+
 function isActivity(event: Event): event is Logged<ActivityEvent> {
   return categoryOf(event.stream) === activityStream.category;
 }
 
-function withActivity(
-  doc: PresenceDoc,
-  event: Logged<ActivityEvent>,
-  runs: Batch<Docs>['runs'],
-): PresenceDoc {
+function withActivity(doc: PresenceDoc, event: Logged<ActivityEvent>, batch: Batch<Docs>): PresenceDoc {
   if (event.type === 'BudgetHardStopped') return { ...doc, stoppedIn: event.data.month };
   if (event.type === 'BudgetStopLifted') return { ...doc, stoppedIn: null };
-  if (event.type !== 'RunLogged') return doc;
+  return carriesRun(event) ? withRun(doc, event, batch) : doc;
+}
 
-  const _id = runDocId(doc._id, event.data.run.id);
+function withRun(doc: PresenceDoc, event: Logged<RunEvent>, { runs, spend }: Batch<Docs>): PresenceDoc {
+  const { run } = event.data;
+  const _id = runDocId(doc._id, run.id);
   const before = runs.get(_id);
   runs.set({
     _id,
     ...agentKeyOf(event),
     agent: doc._id,
     position: before?.position ?? event.position,
-    run: event.data.run,
+    archivedAt: archivedAt(run),
+    run,
   });
-  return { ...doc, ...withRun(doc, before?.run, event.data), lastActivityAt: event.metadata.time };
-}
+  if (event.type === 'RunHeardFrom') return { ...doc, lastActivityAt: lastActivity(doc, run) };
 
-function withRun(
-  tally: Tally,
-  before: Run | undefined,
-  { run, addedCostCents, month }: RunLogged,
-): Partial<Tally> {
-  const change = (status: Run['status']): number =>
-    Number(run.status === status) - Number(before?.status === status);
-  const { id, status, liveness, startedAt } = run;
-  const latest = tally.latestRun;
-  // Of two runs that started in the same millisecond, the one that was reported started later is the latest.
-  const isLatest =
-    latest?.id === id || (startedAt !== null && !before?.startedAt && startedAt >= (latest?.startedAt ?? ''));
-  return {
-    runCount: tally.runCount + (before ? 0 : 1),
-    runningCount: tally.runningCount + change('running'),
-    queuedCount: tally.queuedCount + change('pending'),
-    latestRun: isLatest ? { id, status, liveness, startedAt } : latest,
-    spent: {
-      ...tally.spent,
-      [month]: String(BigInt(tally.spent[month] ?? 0) + toMicroCents(addedCostCents)),
-    },
-  };
+  addSpend(spend, event, before?.run);
+  return { ...doc, ...tallyRun(doc, before?.run, event.data) };
 }

@@ -4,7 +4,7 @@ import { Projections } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
 import DataLoader from 'dataloader';
 import { activityStream, type Activity } from '../domain/activity';
-import type { ActivityEvent } from '../domain/events';
+import { carriesRun, type ActivityEvent } from '../domain/events';
 import type { Run } from '../domain/run';
 import { activityProjection, runDocId } from './activity.projection';
 
@@ -40,6 +40,12 @@ export class RunMemory {
     private readonly streams: Streams,
     private readonly projections: Projections,
   ) {}
+
+  /** The run with every report that any process has acknowledged. */
+  async find(key: AgentKey, runId: string): Promise<Run | undefined> {
+    const { recent, forgottenUpTo } = await this.streams.current(activityStream, key);
+    return (recent.get(runId) ?? (await this.amongForgotten(key, runId, forgottenUpTo))).run;
+  }
 
   /** Does the slow part before the command queues, where it holds up no other. */
   async prepare(key: AgentKey, runId: string): Promise<Recall> {
@@ -106,5 +112,5 @@ export class RunMemory {
 }
 
 function runIn(event: ActivityEvent, runId: string): Run | undefined {
-  return event.type === 'RunLogged' && event.data.run.id === runId ? event.data.run : undefined;
+  return carriesRun(event) && event.data.run.id === runId ? event.data.run : undefined;
 }

@@ -1,6 +1,6 @@
 import { AgentFinder, keyOf, ofVisibleAgents } from '@muster/agents';
 import type { Caller } from '@muster/identity';
-import { mapPage, qualifiedId, Refused, type Page, type PageRequest } from '@muster/kernel';
+import { Clock, mapPage, qualifiedId, Refused, type Page, type PageRequest } from '@muster/kernel';
 import { findPage, Projections } from '@muster/projections';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { deriveRunLiveState, type RunLiveState } from '../domain/live-state';
@@ -20,7 +20,7 @@ export class ListRuns extends Query<Page<RunView>> {
   /** Without `ref`, the runs of all the agents that the caller sees. */
   constructor(
     readonly caller: Caller,
-    readonly filter: PageRequest & { status?: RunStatus },
+    readonly filter: PageRequest & { status?: RunStatus; includeArchived?: boolean },
     readonly ref?: string,
   ) {
     super();
@@ -32,6 +32,7 @@ export class ListRunsHandler implements IQueryHandler<ListRuns> {
   constructor(
     private readonly projections: Projections,
     private readonly agents: AgentFinder,
+    private readonly clock: Clock,
   ) {}
 
   async execute({ caller, filter: asked, ref }: ListRuns): Promise<Page<RunView>> {
@@ -39,6 +40,7 @@ export class ListRunsHandler implements IQueryHandler<ListRuns> {
     const filter = {
       ...(agent ? { agent: qualifiedId(keyOf(agent)) } : { workspaceId: caller.workspaceId }),
       ...(asked.status && { 'run.status': asked.status }),
+      ...(!asked.includeArchived && { archivedAt: { $not: { $lte: this.clock.now().toISOString() } } }),
     };
     const page = await this.projections.read(activityProjection, caller, ({ runs, presence }) =>
       findPage(

@@ -1,15 +1,20 @@
-import { Idempotency, type Attempt, type RepeatableOutcome } from '@muster/event-log';
+import { Idempotency, type Attempt, type Escort, type RepeatableOutcome } from '@muster/event-log';
 import type { Caller } from '@muster/identity';
-import { sameJson, Unavailable, type Stored } from '@muster/kernel';
+import { Refused, sameJson, type Stored } from '@muster/kernel';
 import { Injectable } from '@nestjs/common';
 import { BudgetStops } from '../budget-stops';
-import { agentStream, type Agent } from '../domain/agent';
-import { makesVersion, type AgentEvent } from '../domain/events';
+import { agentStream, evolveAgent, type Agent } from '../domain/agent';
+import { BLANK, touchesModel } from '../domain/definition';
+import { changesBudget, fieldsSetBy, makesVersion, type AgentEvent } from '../domain/events';
+import { settlePassword } from '../domain/mail';
 import { seatOf } from '../domain/org';
 import { assertExpected } from '../domain/versions';
 import { reached, type Reach } from '../domain/visibility';
+import { ModelChecks } from '../model-checks';
 import { AgentFinder } from '../read-models/agent-finder';
 import { AgentHistory } from '../read-models/agent-history';
+import { leaveToReactor } from './follow-up';
+import { MailPasswords } from './mail-passwords';
 import { OrgKeeper } from './org-keeper';
 
 export interface Written {
@@ -17,7 +22,7 @@ export interface Written {
   events: Stored<AgentEvent>[];
 }
 
-/** The one way into an agent's stream, so that no route can miss the org's rules or the budget. */
+/** The one way into an agent's stream, so that no route can miss the org's rules, the vault or the budget. */
 @Injectable()
 export class AgentWriter {
   constructor(
@@ -26,6 +31,8 @@ export class AgentWriter {
     private readonly history: AgentHistory,
     private readonly org: OrgKeeper,
     private readonly budget: BudgetStops,
+    private readonly models: ModelChecks,
+    private readonly passwords: MailPasswords,
   ) {}
 
   /** Decides on an agent that exists, that the caller reaches, and that is at the version expected. */
@@ -33,16 +40,22 @@ export class AgentWriter {
     caller: Caller,
     ref: string,
     decide: (agent: Agent, requestId: string) => AgentEvent[] | Promise<AgentEvent[]>,
-    reach?: Reach,
+    { password, ...reach }: Reach & { password?: string | null } = {},
   ): Promise<Written> {
     const { id, version } = await this.finder.find(caller, ref, reach);
     // Each version is an event, so the stream has certainly reached this revision.
     const attempt = await this.idempotency.begin(caller, version - 1);
-    return this.write(caller, id, attempt, (state) => {
-      const agent = reached(state, caller, reach);
-      assertExpected(agent, caller);
-      return decide(agent, attempt.id);
-    });
+    return this.write(
+      caller,
+      id,
+      attempt,
+      (state) => {
+        const agent = reached(state, caller, reach);
+        assertExpected(agent, caller);
+        return decide(agent, attempt.id);
+      },
+      password,
+    );
   }
 
   /** Decides on whatever stands under an id, which may be nothing. Without an id, a new one is made. */
@@ -50,9 +63,10 @@ export class AgentWriter {
     caller: Caller,
     agentId: string | undefined,
     decide: (state: Agent | undefined) => AgentEvent[],
+    password?: string | null,
   ): Promise<Written> {
     const attempt = await this.idempotency.begin(caller);
-    return this.write(caller, agentId ?? attempt.id, attempt, decide);
+    return this.write(caller, agentId ?? attempt.id, attempt, decide, password);
   }
 
   private async write(
@@ -60,17 +74,35 @@ export class AgentWriter {
     agentId: string,
     attempt: Attempt,
     decide: (state: Agent | undefined) => AgentEvent[] | Promise<AgentEvent[]>,
+    password?: string | null,
   ): Promise<Written> {
-    const { workspaceId } = caller;
-    const outcome = await this.idempotency.execute(agentStream, { workspaceId, agentId }, attempt, decide, {
-      escort: (before, after) => {
-        const seat = seatOf(after);
-        return sameJson(seatOf(before), seat)
-          ? undefined
-          : this.org.escort(workspaceId, { agentId, seat }, caller);
-      },
-    });
+    const key = { workspaceId: caller.workspaceId, agentId };
+    const staged = this.passwords.stage(key, password, attempt.origin);
+    const decideFully = async (state: Agent | undefined): Promise<AgentEvent[]> => {
+      const events = await decide(state);
+      const changes = events.filter(makesVersion).map(fieldsSetBy).at(-1) ?? {};
+      if (touchesModel(changes))
+        await this.models.assertFits(key.workspaceId, { ...BLANK, ...state?.definition, ...changes });
+      return [...events, ...settlePassword(state, events, staged.secretId, caller)];
+    };
+    const outcome = await this.idempotency
+      .execute(agentStream, key, attempt, decideFully, {
+        escort: (before, after) => staged.escorting(this.orgEscort(caller, agentId, before, after)),
+      })
+      .catch(async (error: unknown) => {
+        if (error instanceof Refused) await staged.discard();
+        throw error;
+      });
+    // A racing try of the same request has won, with a copy of its own.
+    if (outcome.repeated) await staged.discard();
     return this.conclude(outcome, attempt);
+  }
+
+  private orgEscort(caller: Caller, agentId: string, before?: Agent, after?: Agent): Escort | undefined {
+    const seat = seatOf(after);
+    return sameJson(seatOf(before), seat)
+      ? undefined
+      : this.org.escort(caller.workspaceId, { agentId, seat }, caller);
   }
 
   private async conclude(
@@ -78,15 +110,16 @@ export class AgentWriter {
     { origin }: Attempt,
   ): Promise<Written> {
     if (!state) throw new Error('A decision left no agent behind.');
-    const version = events.findLast(makesVersion)?.data.version;
-    if (version === state.budgetVersion && version > 1) {
-      await this.budget.reconsider(state, origin).catch((error: unknown) => {
-        // The edit is stored, and the budget's reactor will follow it up.
-        if (!(error instanceof Unavailable)) throw error;
-      });
-    }
-    // A repeated request gets the answer that it got the first time.
-    const agent = repeated && version !== undefined ? (await this.history.at(state, version)).agent : state;
-    return { agent, events };
+    if (events.some(changesBudget)) await this.budget.reconsider(state, origin).catch(leaveToReactor);
+    await this.passwords.react(events).catch(leaveToReactor);
+    return { agent: repeated ? await this.asFirstAnswered(state, events) : state, events };
+  }
+
+  /** A repeated request gets the answer that it got the first time. */
+  private async asFirstAnswered(now: Agent, events: Stored<AgentEvent>[]): Promise<Agent> {
+    const made = events.findLast(makesVersion);
+    if (!made) return now;
+    const { agent } = await this.history.at(now, made.data.version);
+    return events.filter(({ revision }) => revision > made.revision).reduce(evolveAgent, agent);
   }
 }

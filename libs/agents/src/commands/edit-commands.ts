@@ -2,6 +2,7 @@ import type { Caller } from '@muster/identity';
 import { ID_PATTERN, Refused } from '@muster/kernel';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { complete, type Draft } from '../domain/definition';
+import { passwordIn } from '../domain/mail';
 import { replacing, type Revision } from '../domain/revisions';
 import { assertExpected, createAgent, editAgent } from '../domain/versions';
 import { isWithin } from '../domain/visibility';
@@ -25,8 +26,11 @@ export class CreateAgentHandler implements ICommandHandler<CreateAgent> {
   ) {}
 
   async execute({ caller, draft }: CreateAgent): Promise<AgentView> {
-    const { agent } = await this.writer.put(caller, undefined, (taken) =>
-      createAgent(taken, complete(draft), caller),
+    const { agent } = await this.writer.put(
+      caller,
+      undefined,
+      (taken) => createAgent(taken, complete(draft), caller),
+      passwordIn(draft),
     );
     return this.views.of(agent);
   }
@@ -37,6 +41,7 @@ export class EditAgent extends Command<AgentView> {
     readonly caller: Caller,
     readonly ref: string,
     readonly revise: Revision,
+    readonly password?: string | null,
   ) {
     super();
   }
@@ -49,9 +54,12 @@ export class EditAgentHandler implements ICommandHandler<EditAgent> {
     private readonly views: AgentViews,
   ) {}
 
-  async execute({ caller, ref, revise }: EditAgent): Promise<AgentView> {
-    const written = await this.writer.change(caller, ref, (agent) =>
-      editAgent(agent, revise(agent.definition), caller),
+  async execute({ caller, ref, revise, password }: EditAgent): Promise<AgentView> {
+    const written = await this.writer.change(
+      caller,
+      ref,
+      (agent) => editAgent(agent, revise(agent.definition), caller),
+      { password },
     );
     return this.views.of(written.agent);
   }
@@ -76,13 +84,18 @@ export class UpsertAgentHandler implements ICommandHandler<UpsertAgent> {
 
   async execute({ caller, agentId, fields }: UpsertAgent): Promise<{ agent: AgentView; created: boolean }> {
     if (!ID_PATTERN.test(agentId)) throw Refused.field('id', `must match ${ID_PATTERN.source}`);
-    const { agent, events } = await this.writer.put(caller, agentId, (state) => {
-      const existing = state && isWithin(state, caller, {}) ? state : undefined;
-      assertExpected(existing, caller);
-      return existing
-        ? editAgent(existing, replacing(fields)(existing.definition), caller)
-        : createAgent(state, complete(whole(fields)), caller);
-    });
+    const { agent, events } = await this.writer.put(
+      caller,
+      agentId,
+      (state) => {
+        const existing = state && isWithin(state, caller, {}) ? state : undefined;
+        assertExpected(existing, caller);
+        return existing
+          ? editAgent(existing, replacing(fields)(existing.definition), caller)
+          : createAgent(state, complete(whole(fields)), caller);
+      },
+      passwordIn(fields),
+    );
     return { agent: await this.views.of(agent), created: events[0]?.type === 'AgentCreated' };
   }
 }

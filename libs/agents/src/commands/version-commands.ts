@@ -2,6 +2,7 @@ import type { Caller } from '@muster/identity';
 import { Refused } from '@muster/kernel';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Draft } from '../domain/definition';
+import { passwordIn } from '../domain/mail';
 import { cloneOf } from '../domain/revisions';
 import { assertExpected, createAgent, revertAgent } from '../domain/versions';
 import { AgentFinder } from '../read-models/agent-finder';
@@ -59,10 +60,15 @@ export class CloneAgentHandler implements ICommandHandler<CloneAgent> {
     const now = await this.finder.findCurrent(caller, ref, { deleted: version !== undefined });
     const source = version === undefined ? now : (await this.history.at(now, version)).agent;
     const clonedFrom = { agentId: source.id, version: source.version };
-    const { agent } = await this.writer.put(caller, undefined, (taken) => {
-      assertExpected(now, caller);
-      return createAgent(taken, cloneOf(source.definition, fields), caller, { clonedFrom });
-    });
+    const { agent } = await this.writer.put(
+      caller,
+      undefined,
+      (taken) => {
+        assertExpected(now, caller);
+        return createAgent(taken, cloneOf(source.definition, fields), caller, { clonedFrom });
+      },
+      passwordIn(fields),
+    );
     return this.views.of(agent);
   }
 }

@@ -1,4 +1,4 @@
-import { agentKeyOf, type Actor, type AgentKey, type Stored, type StreamKind } from '@muster/kernel';
+import { agentKeyOf, omit, type Actor, type AgentKey, type Stored, type StreamKind } from '@muster/kernel';
 import { BLANK, touchesBudget, type Definition } from './definition';
 import { AGENT_EVENTS, type AgentCreated, type AgentEvent, type VersionOf } from './events';
 import { proposalOf, type Proposal } from './proposal';
@@ -18,6 +18,10 @@ export interface Agent {
   archived: boolean;
   deletedAt: string | null;
   openProposals: Proposal[];
+  /** The version that each label points at. */
+  labels: Record<string, number>;
+  /** The vault's entry that holds the password for the present mail settings. */
+  mailSecretId: string | null;
 }
 
 export const agentStream: StreamKind<Agent | undefined, AgentEvent> = {
@@ -25,7 +29,7 @@ export const agentStream: StreamKind<Agent | undefined, AgentEvent> = {
   events: AGENT_EVENTS,
   initial: undefined,
   evolve: evolveAgent,
-  snapshot: { version: 1, restore: (json) => json as Agent },
+  snapshot: { version: 2, restore: (json) => json as Agent },
 };
 
 export function keyOf({ workspaceId, id }: Pick<Agent, 'workspaceId' | 'id'>): AgentKey {
@@ -56,6 +60,14 @@ export function evolveAgent(agent: Agent | undefined, event: Stored<AgentEvent>)
       return { ...agent, archived: event.type === 'AgentArchived' };
     case 'AgentDeleted':
       return { ...agent, deletedAt: event.metadata.time, openProposals: [] };
+    case 'LabelSet':
+      return { ...agent, labels: { ...agent.labels, [event.data.label]: event.data.version } };
+    case 'LabelRemoved':
+      return { ...agent, labels: omit(agent.labels, [event.data.label]) };
+    case 'MailPasswordSet':
+      return { ...agent, mailSecretId: event.data.secretId };
+    case 'MailPasswordCleared':
+      return { ...agent, mailSecretId: null };
     case 'SelfEditProposed':
       return { ...agent, openProposals: [...agent.openProposals, proposalOf(event)] };
     case 'SelfEditApproved':
@@ -84,6 +96,8 @@ function created(event: Stored<{ type: 'AgentCreated'; data: AgentCreated }>): A
     archived: false,
     deletedAt: null,
     openProposals: [],
+    labels: {},
+    mailSecretId: null,
   };
 }
 

@@ -1,4 +1,13 @@
-import { jsonBytes, keysOf, pick, Refused, sameJson, type FieldError, type JsonObject } from '@muster/kernel';
+import {
+  jsonBytes,
+  keysOf,
+  omit,
+  pick,
+  Refused,
+  sameJson,
+  type FieldError,
+  type JsonObject,
+} from '@muster/kernel';
 import type { AgentRole } from './agent-roles';
 import { policyFaults, type RuntimePolicy } from './runtime-policy';
 
@@ -33,6 +42,17 @@ export interface MailSettings {
   smtpPort?: number;
 }
 
+/** A SKILL.md: its frontmatter and its body. */
+export interface SkillDocument {
+  name: string;
+  description: string;
+  body: string;
+}
+
+export interface OwnSkill extends SkillDocument {
+  slug: string;
+}
+
 /** Everything about an agent that has versions. */
 export interface Definition {
   name: string;
@@ -43,6 +63,8 @@ export interface Definition {
   role: AgentRole | null;
   visibility: (typeof VISIBILITIES)[number];
   skills: string[];
+  /** The agent's own documents for some of its `skills`. They win over the library's. */
+  ownSkills: OwnSkill[];
   identity: Record<string, string>;
   persona: string | null;
   systemPrompt: string | null;
@@ -66,9 +88,12 @@ export interface Definition {
 
 /** What a caller gives. A field that is left out has its default. */
 export type Draft = Pick<Definition, 'name' | 'title'> &
-  Partial<Omit<Definition, 'name' | 'title' | 'selfEdit'>> & { selfEdit?: Partial<SelfEditSettings> };
+  Partial<Omit<Definition, 'name' | 'title' | 'selfEdit' | 'mail'>> & {
+    selfEdit?: Partial<SelfEditSettings>;
+    mail?: (MailSettings & { password?: string | null }) | null;
+  };
 
-export const LONG_TEXTS = ['persona', 'systemPrompt', 'sections', 'onboarding'] as const;
+export const LONG_TEXTS = ['persona', 'systemPrompt', 'sections', 'onboarding', 'ownSkills'] as const;
 
 export const BLANK: Definition = {
   name: '',
@@ -79,6 +104,7 @@ export const BLANK: Definition = {
   role: null,
   visibility: 'workspace',
   skills: [],
+  ownSkills: [],
   identity: {},
   persona: null,
   systemPrompt: null,
@@ -104,16 +130,24 @@ export const BLANK: Definition = {
 export function complete(draft: Draft): Definition {
   const name = draft.name.normalize('NFC');
   const { enabled = false, fields } = draft.selfEdit ?? {};
+  const skills = [...new Set(draft.skills?.map(skillSlug))].sort();
+  const documents = new Map(draft.ownSkills?.map((skill) => [skillSlug(skill.slug), skill]));
+  // Every definition is made here, so this is what keeps a password out of all events.
+  const mail = omit(draft.mail ?? {}, ['password']);
   return {
     ...BLANK,
     ...draft,
     name,
     agentMdPath: draft.agentMdPath ?? `/agents/${name}/AGENTS.md`,
-    skills: [...new Set(draft.skills?.map(skillSlug))].sort(),
+    skills,
+    ownSkills: skills.flatMap((slug) => {
+      const document = documents.get(slug);
+      return document ? { ...document, slug } : [];
+    }),
     selfEdit: fields
       ? { enabled, fields: SELF_EDITABLE.filter((field) => fields.includes(field)) }
       : { enabled },
-    mail: draft.mail && keysOf(draft.mail).length > 0 ? draft.mail : null,
+    mail: keysOf(mail).length > 0 ? mail : null,
   };
 }
 
@@ -131,6 +165,10 @@ export function changesBetween(before: Definition, after: Definition): Partial<D
 
 export function touchesBudget(changes: Partial<Definition>): boolean {
   return 'monthlyBudgetCents' in changes || 'budgetPolicyId' in changes;
+}
+
+export function touchesModel(changes: Partial<Definition>): boolean {
+  return ['adapterId', 'modelId', 'effort', 'contextSize'].some((field) => field in changes);
 }
 
 /** The rules that span fields, or that a change to one part can break for the whole. */

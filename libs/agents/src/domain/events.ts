@@ -1,5 +1,5 @@
 import { keysOf, type StreamKind } from '@muster/kernel';
-import type { Definition } from './definition';
+import { touchesBudget, type Definition } from './definition';
 
 export interface VersionOf {
   agentId: string;
@@ -55,6 +55,26 @@ export interface SelfEditDecided {
   comment: string | null;
 }
 
+export interface LabelSet {
+  label: string;
+  version: number;
+}
+
+export interface LabelRemoved {
+  label: string;
+}
+
+export interface MailPasswordChanged {
+  /** Names the vault's entry that is taken into use, or out of it. It says nothing of the password. */
+  secretId: string;
+}
+
+export type LabelEvent = { type: 'LabelSet'; data: LabelSet } | { type: 'LabelRemoved'; data: LabelRemoved };
+
+export type MailPasswordEvent =
+  | { type: 'MailPasswordSet'; data: MailPasswordChanged }
+  | { type: 'MailPasswordCleared'; data: MailPasswordChanged };
+
 export type NoData = Record<string, never>;
 
 export type VersionEvent =
@@ -75,7 +95,7 @@ export type DecisionEvent =
 
 export type SelfEditEvent = { type: 'SelfEditProposed'; data: SelfEditProposed } | DecisionEvent;
 
-export type AgentEvent = VersionEvent | LifecycleEvent | SelfEditEvent;
+export type AgentEvent = VersionEvent | LifecycleEvent | SelfEditEvent | LabelEvent | MailPasswordEvent;
 
 export function makesVersion<E extends { type: string }>(event: E): event is E & VersionEvent {
   return event.type === 'AgentCreated' || event.type === 'ProfileEdited' || event.type === 'AgentReverted';
@@ -84,6 +104,12 @@ export function makesVersion<E extends { type: string }>(event: E): event is E &
 /** The fields that a version's event sets. */
 export function fieldsSetBy(event: VersionEvent): Partial<Definition> {
   return event.type === 'AgentCreated' ? event.data.definition : event.data.changes;
+}
+
+/** A new agent has spent nothing, but may join a pool that has. */
+export function changesBudget(event: AgentEvent): boolean {
+  if (event.type === 'AgentCreated') return event.data.definition.budgetPolicyId !== null;
+  return makesVersion(event) && touchesBudget(event.data.changes);
 }
 
 const listed = (changes: object): string => keysOf(changes).join(', ');
@@ -102,6 +128,10 @@ export const AGENT_EVENTS: StreamKind<unknown, AgentEvent>['events'] = {
   AgentArchived: { summary: () => 'Archived the agent' },
   AgentUnarchived: { summary: () => 'Brought the agent back from the archive' },
   AgentDeleted: { summary: ({ name }) => `Deleted ${name}` },
+  LabelSet: { summary: ({ label, version }) => `Pointed the label ${label} at version ${version}` },
+  LabelRemoved: { summary: ({ label }) => `Removed the label ${label}` },
+  MailPasswordSet: { summary: () => 'Set the mail password' },
+  MailPasswordCleared: { summary: () => 'Cleared the mail password' },
   SelfEditProposed: { summary: ({ changes }) => `Proposed a change to ${listed(changes)}` },
   SelfEditApproved: { summary: ({ changes }) => `Approved the proposed change to ${listed(changes)}` },
   SelfEditRejected: { summary: ({ changes }) => `Rejected the proposed change to ${listed(changes)}` },

@@ -1,5 +1,15 @@
-import { foldCase, Refused } from '@muster/kernel';
-import { withChange, type Org, type OrgChange, type Seat } from './org';
+import { foldCase, keysOf, Refused } from '@muster/kernel';
+import {
+  hasResource,
+  REFERENCES,
+  usersOf,
+  withChange,
+  type Org,
+  type OrgChange,
+  type Resource,
+  type Seat,
+  type SeatChange,
+} from './org';
 import { canSee, type Viewer } from './visibility';
 
 export interface Move {
@@ -8,7 +18,12 @@ export interface Move {
 }
 
 /** The rules that span agents. `org` must be settled: its last intent completed, or taken back. */
-export function assertAllowed(org: Org, { agentId, seat }: OrgChange, viewer: Viewer): void {
+export function assertAllowed(org: Org, change: OrgChange, viewer: Viewer): void {
+  if ('seat' in change) assertSeatAllowed(org, change, viewer);
+  else if (!change.exists) assertUnused(org, change);
+}
+
+function assertSeatAllowed(org: Org, { agentId, seat }: SeatChange, viewer: Viewer): void {
   if (!seat) {
     if (reportsOf(org, agentId).length > 0) throw hasReports();
     return;
@@ -18,13 +33,21 @@ export function assertAllowed(org: Org, { agentId, seat }: OrgChange, viewer: Vi
   if (seat.reportsTo !== null && seat.reportsTo !== old?.reportsTo)
     assertMayReportTo(org, agentId, seat.reportsTo, viewer);
   assertNoVisibleUnderPrivate(org, agentId, seat, old);
-  for (const [field, noun] of [
-    ['budgetPolicyId', 'budget policy'],
-    ['runtimeProfileId', 'runtime profile'],
-  ] as const) {
-    if (seat[field] !== null)
-      throw Refused.field(field, `names no ${noun} of this workspace`, 'unknown_reference');
+  for (const field of keysOf(REFERENCES)) {
+    const id = seat[field];
+    if (id !== null && !hasResource(org, { field, id }))
+      throw Refused.field(field, `names no ${REFERENCES[field]} of this workspace`, 'unknown_reference');
   }
+}
+
+function assertUnused(org: Org, resource: Resource): void {
+  const { length } = usersOf(org, resource);
+  if (length === 0) return;
+  const users = length === 1 ? 'An agent uses' : `${length} agents use`;
+  throw Refused.conflict(
+    'in_use',
+    `${users} this ${REFERENCES[resource.field]}. Change their ${resource.field} first.`,
+  );
 }
 
 /**

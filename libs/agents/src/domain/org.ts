@@ -1,5 +1,5 @@
 import { foldCase, type StreamKind } from '@muster/kernel';
-import { Map as ImmutableMap } from 'immutable';
+import { Map as ImmutableMap, Set as ImmutableSet } from 'immutable';
 import type { Agent } from './agent';
 import { privateTo } from './visibility';
 
@@ -13,10 +13,24 @@ export interface Seat {
 }
 
 /** A null seat: the agent is deleted. */
-export interface OrgChange {
+export interface SeatChange {
   agentId: string;
   seat: Seat | null;
 }
+
+/** The fields of a seat that name something which must exist for as long as they do. */
+export const REFERENCES = { budgetPolicyId: 'budget policy', runtimeProfileId: 'runtime profile' } as const;
+
+export interface Resource {
+  field: keyof typeof REFERENCES;
+  id: string;
+}
+
+export interface ResourceChange extends Resource {
+  exists: boolean;
+}
+
+export type OrgChange = SeatChange | ResourceChange;
 
 /** An append to another stream, whole, so that anyone can complete it. */
 export interface IntendedAppend {
@@ -37,11 +51,12 @@ export interface Org {
   seats: ImmutableMap<string, Seat>;
   /** From a name's folded form to the agent that holds it. */
   names: ImmutableMap<string, string>;
+  resources: ImmutableSet<string>;
   /** The one intent whose outcome the stream does not tell. */
   last: { append: IntendedAppend; undo: OrgChange } | null;
 }
 
-const EMPTY: Org = { seats: ImmutableMap(), names: ImmutableMap(), last: null };
+const EMPTY: Org = { seats: ImmutableMap(), names: ImmutableMap(), resources: ImmutableSet(), last: null };
 
 export const orgStream: StreamKind<Org, OrgEvent> = {
   category: 'org',
@@ -50,17 +65,26 @@ export const orgStream: StreamKind<Org, OrgEvent> = {
   evolve(org, event) {
     if (event.type === 'OrgChangeVoided') return withoutLast(org);
     const { change, append } = event.data;
-    const undo = { agentId: change.agentId, seat: org.seats.get(change.agentId) ?? null };
+    const undo =
+      'seat' in change
+        ? { ...change, seat: org.seats.get(change.agentId) ?? null }
+        : { ...change, exists: hasResource(org, change) };
     return { ...withChange(org, change), last: { append, undo } };
   },
   snapshot: {
-    version: 1,
+    version: 2,
     restore(json) {
-      const { seats, names, last } = json as {
+      const { seats, names, resources, last } = json as {
         seats: Record<string, Seat>;
         names: Record<string, string>;
+        resources: string[];
       } & Pick<Org, 'last'>;
-      return { seats: ImmutableMap(Object.entries(seats)), names: ImmutableMap(Object.entries(names)), last };
+      return {
+        seats: ImmutableMap(Object.entries(seats)),
+        names: ImmutableMap(Object.entries(names)),
+        resources: ImmutableSet(resources),
+        last,
+      };
     },
   },
   unbatched: true,
@@ -70,7 +94,25 @@ export function withoutLast(org: Org): Org {
   return org.last ? { ...withChange(org, org.last.undo), last: null } : org;
 }
 
-export function withChange(org: Org, { agentId, seat }: OrgChange): Org {
+export function withChange(org: Org, change: OrgChange): Org {
+  if ('seat' in change) return withSeat(org, change);
+  return { ...org, resources: org.resources[change.exists ? 'add' : 'delete'](resourceKey(change)) };
+}
+
+export function hasResource(org: Org, resource: Resource): boolean {
+  return org.resources.has(resourceKey(resource));
+}
+
+/** The ids of the agents that use it. */
+export function usersOf(org: Org, { field, id }: Resource): string[] {
+  return [...org.seats.filter((seat) => seat[field] === id).keys()];
+}
+
+function resourceKey({ field, id }: Resource): string {
+  return `${field}:${id}`;
+}
+
+function withSeat(org: Org, { agentId, seat }: SeatChange): Org {
   const old = org.seats.get(agentId);
   const names = old ? org.names.delete(foldCase(old.name)) : org.names;
   return seat
@@ -87,7 +129,7 @@ export function seatOf(agent: Agent | undefined): Seat | null {
 /** The agents that may hold a name: which of them does depends on how the last intent ended. */
 export function possibleHolders(org: Org, name: string): string[] {
   const key = foldCase(name);
-  const undo = org.last?.undo;
+  const undo = org.last && 'seat' in org.last.undo ? org.last.undo : undefined;
   return [
     org.names.get(key),
     undo?.seat && foldCase(undo.seat.name) === key ? undo.agentId : undefined,

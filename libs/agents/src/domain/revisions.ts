@@ -1,5 +1,12 @@
 import { mergePatch, omit, Refused } from '@muster/kernel';
-import { complete, skillSlug, type Definition, type Draft, type Section } from './definition';
+import {
+  complete,
+  skillSlug,
+  type Definition,
+  type Draft,
+  type Section,
+  type SkillDocument,
+} from './definition';
 
 /** What a request makes of a definition. It is applied to whichever version is current when it is decided. */
 export type Revision = (definition: Definition) => Definition;
@@ -41,14 +48,19 @@ export function removingSection(name: string): Revision {
   };
 }
 
-export function addingSkill(slug: string): Revision {
-  return (definition) => complete({ ...definition, skills: [...definition.skills, slug] });
+export function addingSkill(slug: string, document?: SkillDocument): Revision {
+  return (definition) =>
+    complete({
+      ...definition,
+      skills: [...definition.skills, slug],
+      ownSkills: [...definition.ownSkills, ...(document ? [{ ...document, slug }] : [])],
+    });
 }
 
 export function removingSkill(slug: string): Revision {
   return (definition) => {
     if (!definition.skills.includes(skillSlug(slug))) throw Refused.notFound('skill');
-    return { ...definition, skills: definition.skills.filter((held) => held !== skillSlug(slug)) };
+    return complete({ ...definition, skills: definition.skills.filter((held) => held !== skillSlug(slug)) });
   };
 }
 

@@ -88,7 +88,10 @@ function assertAdminFieldsKept(before: Definition, after: Definition, { roles }:
   const paths = Object.entries(ADMIN_FIELDS).flatMap(([path, read]) =>
     sameJson(read(before), read(after)) ? [] : path,
   );
-  if (paths.length === 0) return;
+  if (paths.length > 0) throw adminRequired(paths);
+}
+
+export function adminRequired(paths: string[]): Refused {
   const errors = paths.map((path) => ({ path, message: 'can be set only by an admin' }));
-  throw Refused.forbidden('admin_required', `Only an admin may set ${paths.join(' or ')}.`, errors);
+  return Refused.forbidden('admin_required', `Only an admin may set ${paths.join(' or ')}.`, errors);
 }

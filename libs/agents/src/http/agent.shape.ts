@@ -27,8 +27,10 @@ import {
   VISIBILITIES,
   type Draft,
   type MailSettings,
+  type OwnSkill,
   type Section,
   type SelfEditSettings,
+  type SkillDocument,
 } from '../domain/definition';
 import { READ_ONLY_FIELDS } from '../read-models/agent-view';
 import { MAX_TOKENS, RuntimePolicyFields } from './runtime-policy.shape';
@@ -93,6 +95,27 @@ class SelfEditFields implements Partial<SelfEditSettings> {
   fields?: SelfEditSettings['fields'];
 }
 
+export const SKILL_NAME = line(200);
+export const SKILL_DESCRIPTION: TextRule = {
+  says: 'text, not blank, of at most 1024 characters',
+  max: 1_024,
+  pattern: /\S/u,
+};
+export const SKILL_BODY = anyText(100_000);
+
+export class SkillDocumentFields implements SkillDocument {
+  @Text(SKILL_NAME) name!: string;
+  @Text(SKILL_DESCRIPTION) description!: string;
+  @Text(SKILL_BODY) body!: string;
+}
+
+class OwnSkillFields extends SkillDocumentFields implements OwnSkill {
+  @Text(SKILL_SLUG) slug!: string;
+}
+
+const PASSWORD: TextRule = { says: 'text of 1 to 1024 characters', min: 1, max: 1_024 };
+
+@Ignores('hasPassword')
 class MailFields implements MailSettings {
   @Text(ADDRESS, optional) address?: string;
   @Text(line(320), optional) username?: string;
@@ -100,6 +123,8 @@ class MailFields implements MailSettings {
   @Integer(1, 65_535, optional) imapPort?: number;
   @Text(HOST, optional) smtpHost?: string;
   @Integer(1, 65_535, optional) smtpPort?: number;
+  @Text(PASSWORD, { ...orNull, description: 'Write-only: it goes to the vault. Null clears it.' }) password?:
+    string | null;
 }
 
 @Ignores(...READ_ONLY_FIELDS)
@@ -114,6 +139,11 @@ export class AgentFields implements Draft {
   @OneOf(AGENT_ROLE_IDS, orNull) role?: AgentRole | null;
   @OneOf(VISIBILITIES, optional) visibility?: Draft['visibility'];
   @TextList(SKILL_SLUG, LIMITS.skills, optional) skills?: string[];
+  @NestedList(OwnSkillFields, LIMITS.skills, {
+    ...optional,
+    description: 'Each lasts as long as its slug is in `skills`.',
+  })
+  ownSkills?: OwnSkill[];
 
   @TextMap(IDENTITY, optional) identity?: Record<string, string>;
   @Text(LONG_TEXT, orNull) persona?: string | null;
@@ -141,7 +171,7 @@ export class AgentFields implements Draft {
   runtime_policy?: RuntimePolicyFields;
 
   @Nested(SelfEditFields, optional) selfEdit?: SelfEditFields;
-  @Nested(MailFields, { ...orNull, description: 'Only an admin changes it.' }) mail?: MailSettings | null;
+  @Nested(MailFields, { ...orNull, description: 'Only an admin changes it.' }) mail?: MailFields | null;
   @FreeObject({ ...optional, description: 'Free JSON, kept as given.' }) metadata?: JsonObject;
 }
 

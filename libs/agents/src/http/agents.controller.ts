@@ -9,6 +9,7 @@ import { CreateAgent, EditAgent, UpsertAgent } from '../commands/edit-commands';
 import { DeleteAgent } from '../commands/lifecycle-commands';
 import { AGENT_ROLE_IDS, AGENT_ROLES, type AgentRole, type AgentRoleInfo } from '../domain/agent-roles';
 import { LIFECYCLE_STATUSES, type LifecycleStatus } from '../domain/lifecycle';
+import { passwordIn } from '../domain/mail';
 import { patching, replacing } from '../domain/revisions';
 import { GetAgent, ListAgents, type AgentFilter, type AgentSummary } from '../read-models/agent-queries';
 import type { AgentView } from '../read-models/agent-view';
@@ -85,7 +86,10 @@ export class AgentsController {
     @Reply() reply: FastifyReply,
   ): Promise<AgentView> {
     if (ref.startsWith('@'))
-      return tagged(reply, await this.commands.execute(new EditAgent(caller, ref, replacing(fields))));
+      return tagged(
+        reply,
+        await this.commands.execute(new EditAgent(caller, ref, replacing(fields), passwordIn(fields))),
+      );
     const result = await this.commands.execute(new UpsertAgent(caller, ref, fields));
     return (result.created ? created : tagged)(reply, result.agent);
   }
@@ -98,7 +102,10 @@ export class AgentsController {
     @Body() patch: AgentPatch,
     @Reply() reply: FastifyReply,
   ): Promise<AgentView> {
-    return tagged(reply, await this.commands.execute(new EditAgent(caller, ref, patching(patch))));
+    return tagged(
+      reply,
+      await this.commands.execute(new EditAgent(caller, ref, patching(patch), passwordIn(patch))),
+    );
   }
 
   @Delete('agents/:id')

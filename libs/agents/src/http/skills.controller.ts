@@ -1,6 +1,6 @@
 import { Ignores, Text, TextList } from '@muster/http';
 import { Call, Route, type Caller } from '@muster/identity';
-import { wholePage, type Page } from '@muster/kernel';
+import { keysOf, wholePage, type Page } from '@muster/kernel';
 import { Body, Controller, Delete, Get, Param, Put } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
@@ -10,6 +10,7 @@ import { LIMITS } from '../domain/definition';
 import { addingSkill, removingSkill, replacing } from '../domain/revisions';
 import { GetAgent } from '../read-models/agent-queries';
 import { SKILL_SLUG } from './agent.shape';
+import { readSkill, SkillSource } from './skill.shape';
 import { Reply, tagged } from './versioned-reply';
 
 @Ignores('nextCursor')
@@ -52,16 +53,20 @@ export class AgentSkillsController {
   }
 
   @Put(':slug')
-  @Route('Give the agent a skill', { access: 'agents:write', versioned: true })
+  @Route('Give the agent a skill; a body defines a document of its own for it', {
+    access: 'agents:write',
+    versioned: true,
+  })
   async putAgentSkill(
     @Call() caller: Caller,
     @Param('id') ref: string,
     @Param() { slug }: SkillPath,
+    @Body() given: SkillSource,
     @Reply() reply: FastifyReply,
   ): Promise<Page<string>> {
-    return wholePage(
-      tagged(reply, await this.commands.execute(new EditAgent(caller, ref, addingSkill(slug)))).skills,
-    );
+    const document = keysOf(given).length > 0 ? readSkill(given, { name: slug }).document : undefined;
+    const agent = await this.commands.execute(new EditAgent(caller, ref, addingSkill(slug, document)));
+    return wholePage(tagged(reply, agent).skills);
   }
 
   @Delete(':slug')

@@ -25,6 +25,12 @@ export class AgentFinder {
     return (await this.search(caller, ref, reach, 'view')) ?? this.search(caller, ref, reach, 'current');
   }
 
+  /** Another agent that a request names, such as the one to run a child. An agent's own token may name it too. */
+  async findPeer(caller: Caller, ref: string): Promise<Agent | undefined> {
+    const agent = await this.byRef(caller.workspaceId, ref, 'current');
+    return agent && isWithin(agent, caller, {}) ? agent : undefined;
+  }
+
   private async search(
     caller: Caller,
     ref: string,
@@ -32,14 +38,18 @@ export class AgentFinder {
     freshness: Freshness,
   ): Promise<Agent | undefined> {
     const { workspaceId, actor } = caller;
-    const agent = ref.startsWith('@')
-      ? await this.byName(workspaceId, ref.slice(1), freshness)
-      : await this.byId(workspaceId, ref, freshness);
+    const agent = await this.byRef(workspaceId, ref, freshness);
     if (!agent || !isWithin(agent, caller, reach)) return undefined;
     if (actor.kind === 'agent' && actor.id !== agent.id) {
       throw Refused.forbidden('agent_token_not_accepted', 'This token belongs to another agent.');
     }
     return agent;
+  }
+
+  private byRef(workspaceId: string, ref: string, freshness: Freshness): Promise<Agent | undefined> {
+    return ref.startsWith('@')
+      ? this.byName(workspaceId, ref.slice(1), freshness)
+      : this.byId(workspaceId, ref, freshness);
   }
 
   private async byId(workspaceId: string, agentId: string, freshness: Freshness): Promise<Agent | undefined> {

@@ -10,7 +10,10 @@ import { agentView, AgentViews, type AgentView } from './agent-view';
 import { RegistryProjection, type RegistryDoc } from './registry.projection';
 import { agentIn, visibleTo, withStatus } from './visible-agents';
 
-export type AgentSummary = Omit<AgentView, 'persona' | 'systemPrompt' | 'sections' | 'onboarding'>;
+export type AgentSummary = Omit<
+  AgentView,
+  'persona' | 'systemPrompt' | 'sections' | 'onboarding' | 'ownSkills'
+>;
 
 export interface AgentFilter extends PageRequest {
   q?: string;

@@ -2,7 +2,7 @@ import type { Actor } from '@muster/kernel';
 import { Injectable } from '@nestjs/common';
 import { BudgetStops } from '../budget-stops';
 import type { Agent } from '../domain/agent';
-import type { Definition } from '../domain/definition';
+import type { Definition, MailSettings } from '../domain/definition';
 import type { VersionOf } from '../domain/events';
 import { lifecycleOf, type Lifecycle } from '../domain/lifecycle';
 
@@ -17,7 +17,12 @@ export interface VersionedAgent extends Definition {
   clonedFrom: VersionOf | null;
 }
 
+export interface MailView extends MailSettings {
+  hasPassword: boolean;
+}
+
 export interface AgentView extends VersionedAgent, Lifecycle {
+  mail: MailView | null;
   deletedAt: string | null;
 }
 
@@ -43,7 +48,9 @@ export function versionedAgent(agent: Agent): VersionedAgent {
 export function agentView(agent: Agent, isBudgetStopped: boolean): AgentView {
   const lifecycle = lifecycleOf(agent, isBudgetStopped);
   const isDispatchable = lifecycle.isDispatchable && agent.deletedAt === null;
-  return { ...versionedAgent(agent), ...lifecycle, isDispatchable, deletedAt: agent.deletedAt };
+  const hasPassword = agent.mailSecretId !== null;
+  const mail = agent.definition.mail || hasPassword ? { ...agent.definition.mail, hasPassword } : null;
+  return { ...versionedAgent(agent), mail, ...lifecycle, isDispatchable, deletedAt: agent.deletedAt };
 }
 
 @Injectable()

@@ -45,7 +45,7 @@ type RegistryEvent = AgentEvent | BudgetStopEvent;
 @Injectable()
 export class RegistryProjection implements Projection<RegistryEvent, Docs> {
   readonly name = 'registry';
-  readonly version = 1;
+  readonly version = 2;
   readonly streams: AnyStreamKind[];
   readonly indexes: Indexes<Docs> = {
     agents: [

@@ -12,6 +12,8 @@ export const PERMISSIONS = {
   'audit:read': ['admin', 'auditor'],
   'audit:seal': ['admin', 'auditor'],
   'feed:read': ['admin', 'auditor', 'subscriber'],
+  'prompts:read': ['admin', 'editor', 'auditor', 'runner', 'agent'],
+  'secrets:read': ['admin', 'runner'],
   'runtime:use': ['admin', 'runner', 'agent'],
 } as const satisfies Record<string, readonly (Role | 'agent')[]>;
 

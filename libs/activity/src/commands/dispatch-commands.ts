@@ -1,0 +1,98 @@
+import { AgentFinder, keyOf } from '@muster/agents';
+import type { Caller } from '@muster/identity';
+import { Refused } from '@muster/kernel';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { assertMayNameSpace, type Run, type RunRef } from '../domain/run';
+import { RunMemory } from '../read-models/run-memory';
+import { ChildAdmissions } from './child-admissions';
+import { Dispatcher, type Dispatch } from './dispatcher';
+
+export interface RunOrder {
+  runId?: string;
+  handoffFrom?: RunRef;
+  label?: string;
+  spaceId?: string;
+  context?: string;
+}
+
+export class DispatchRun extends Command<Dispatch> {
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+    readonly order: RunOrder,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(DispatchRun)
+export class DispatchRunHandler implements ICommandHandler<DispatchRun> {
+  constructor(
+    private readonly agents: AgentFinder,
+    private readonly memory: RunMemory,
+    private readonly dispatcher: Dispatcher,
+  ) {}
+
+  async execute({ caller, ref, order }: DispatchRun): Promise<Dispatch> {
+    const agent = await this.agents.findCurrent(caller, ref);
+    assertMayNameSpace(caller.actor, order.spaceId);
+    return this.dispatcher.dispatch(caller, agent, { ...order, place: () => this.place(caller, order) });
+  }
+
+  /** A turn that is handed off stays in its space. */
+  private async place(
+    caller: Caller,
+    { handoffFrom, spaceId }: RunOrder,
+  ): Promise<Partial<Pick<Run, 'spaceId' | 'handoffFrom'>>> {
+    if (!handoffFrom) return { spaceId: spaceId ?? null };
+    const giver = await this.agents.findPeer(caller, handoffFrom.agentId);
+    const run = giver && (await this.memory.find(keyOf(giver), handoffFrom.runId));
+    if (!giver || !run)
+      throw Refused.field('handoffFrom', 'names no run of this workspace', 'unknown_reference');
+    // Otherwise an agent could borrow the space of any run that it has heard of.
+    const inherited = caller.actor.kind === 'agent' && caller.actor.id !== giver.id ? null : run.spaceId;
+    return { handoffFrom: { agentId: giver.id, runId: run.id }, spaceId: spaceId ?? inherited };
+  }
+}
+
+export interface ChildOrder {
+  agentId?: string;
+  context?: string;
+}
+
+export class DispatchChild extends Command<Dispatch> {
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+    readonly parentRunId: string,
+    readonly order: ChildOrder,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(DispatchChild)
+export class DispatchChildHandler implements ICommandHandler<DispatchChild> {
+  constructor(
+    private readonly agents: AgentFinder,
+    private readonly memory: RunMemory,
+    private readonly admissions: ChildAdmissions,
+    private readonly dispatcher: Dispatcher,
+  ) {}
+
+  async execute({ caller, ref, parentRunId, order: { agentId, context } }: DispatchChild): Promise<Dispatch> {
+    const parent = await this.agents.findCurrent(caller, ref);
+    const parentRun = await this.memory.find(keyOf(parent), parentRunId);
+    if (!parentRun) throw Refused.notFound('run');
+    const agent = agentId === undefined ? parent : await this.agents.findPeer(caller, agentId);
+    if (!agent) throw Refused.field('agentId', 'names no agent of this workspace', 'unknown_reference');
+
+    return this.dispatcher.dispatch(caller, agent, {
+      context,
+      place: async (runId) => ({
+        spaceId: parentRun.spaceId,
+        child: await this.admissions.admit(caller, parent, parentRun, { agentId: agent.id, runId }),
+      }),
+    });
+  }
+}

@@ -1,0 +1,145 @@
+import {
+  effectivePolicy,
+  keyOf,
+  lifecycleOf,
+  type Agent,
+  type EffectivePolicy,
+  type Lifecycle,
+} from '@muster/agents';
+import {
+  entryIn,
+  runtimeProfiles,
+  skillLibrary,
+  skillsOf,
+  type AgentSkill,
+  type ModelChoice,
+  type RuntimeProfile,
+} from '@muster/catalogue';
+import { Idempotency, Streams, type Attempt } from '@muster/event-log';
+import { workspaceStream, type Caller } from '@muster/identity';
+import { Clock, pick, Refused, Unavailable } from '@muster/kernel';
+import { chosenVersion, Prefixes, Prompts, type Prompt } from '@muster/prompts';
+import { Settings } from '@muster/settings';
+import { Injectable } from '@nestjs/common';
+import { activityStream } from '../domain/activity';
+import { assertTakesWork } from '../domain/dispatch';
+import { logRun } from '../domain/reports';
+import { newRun, type Run } from '../domain/run';
+import { ADMISSION_HOLDS_MS } from '../domain/run-tree';
+import { RunMemory } from '../read-models/run-memory';
+import { runView, type RunView } from '../read-models/run-queries';
+import { BudgetKeeper } from './budget-keeper';
+
+/** The pending run, with all that a runtime needs to start it. */
+export interface Dispatch extends RunView, Lifecycle {
+  /** Says so when the agent is paused. */
+  warnings: string[];
+  prompt: Prompt;
+  model: ModelChoice;
+  skills: AgentSkill[];
+  runtimeProfile: RuntimeProfile | null;
+  policy: EffectivePolicy;
+}
+
+export interface Order {
+  runId?: string;
+  label?: string;
+  context?: string;
+  /** Says where the run belongs, or refuses it. Not asked again when the request is a repeat. */
+  place(runId: string): Promise<Partial<Pick<Run, 'spaceId' | 'handoffFrom' | 'child'>>>;
+}
+
+@Injectable()
+export class Dispatcher {
+  constructor(
+    private readonly streams: Streams,
+    private readonly idempotency: Idempotency,
+    private readonly memory: RunMemory,
+    private readonly budgets: BudgetKeeper,
+    private readonly prefixes: Prefixes,
+    private readonly prompts: Prompts,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+  ) {}
+
+  /** A run records the id of the request that made it, by which a repeat finds it. */
+  async dispatch(caller: Caller, agent: Agent, order: Order): Promise<Dispatch> {
+    const attempt = await this.idempotency.begin(caller);
+    const runId = order.runId ?? attempt.id;
+    const lifecycle = lifecycleOf(agent, await this.budgets.isOpen(agent, 'current'));
+    const earlier = attempt.claim && (await this.memory.find(keyOf(agent), runId));
+    const run =
+      earlier?.dispatchId === attempt.id
+        ? earlier
+        : await this.start(agent, lifecycle, attempt, runId, order);
+    return this.brief(caller, agent, lifecycle, run, order.context);
+  }
+
+  private async start(
+    agent: Agent,
+    lifecycle: Lifecycle,
+    attempt: Attempt,
+    runId: string,
+    order: Order,
+  ): Promise<Run> {
+    const workspace = await this.streams.current(workspaceStream, { workspaceId: agent.workspaceId });
+    assertTakesWork(lifecycle, workspace?.refuseDispatchWhenPaused ?? false);
+    const { version, prefixHash, definition } = await this.prefixes.of(
+      agent,
+      chosenVersion(agent, order),
+      attempt.origin,
+    );
+    const facts = {
+      dispatchId: attempt.id,
+      label: order.label ?? null,
+      version,
+      prefixHash,
+      modelId: definition.modelId,
+    };
+    const recall = await this.memory.prepare(keyOf(agent), runId);
+    const lapsesAt = this.clock.now().getTime() + ADMISSION_HOLDS_MS;
+    const place = await order.place(runId);
+
+    let run!: Run;
+    await this.streams.execute(activityStream, keyOf(agent), attempt.origin, async (activity, moment) => {
+      const known = await recall(activity, moment);
+      run = known ?? { ...newRun(runId, moment.now), ...facts, ...place };
+      if (run.dispatchId !== attempt.id)
+        throw Refused.conflict('run_exists', `The agent has a run ${runId} already.`);
+      if (known) return [];
+      if (run.child && moment.now.getTime() > lapsesAt)
+        throw new Unavailable('busy', 'The dispatch took so long that its admission has lapsed.');
+      return logRun(run, moment.now);
+    });
+    return run;
+  }
+
+  private async brief(
+    caller: Caller,
+    agent: Agent,
+    lifecycle: Lifecycle,
+    run: Run,
+    context?: string,
+  ): Promise<Dispatch> {
+    const workspace = { workspaceId: agent.workspaceId };
+    const rendering = await this.prefixes.asGiven(agent, run, caller);
+    const { definition } = rendering;
+    const profileId = definition.runtimeProfileId;
+    const profile =
+      profileId === null
+        ? undefined
+        : await this.streams.lookUp(runtimeProfiles, workspace, (all) => entryIn(all, profileId));
+    return {
+      ...runView(agent.id, run),
+      ...lifecycle,
+      warnings: lifecycle.pausedBy.map(
+        (cause) => `The agent is paused by ${cause === 'hand' ? 'hand' : 'its budget'}.`,
+      ),
+      prompt: await this.prompts.complete(agent, rendering, context),
+      model: pick(definition, ['adapterId', 'modelId', 'effort', 'contextSize']),
+      skills: skillsOf(definition, (await this.streams.view(skillLibrary, workspace)).entries),
+      runtimeProfile: profile ?? null,
+      policy: effectivePolicy(definition, this.settings.subagents),
+    };
+  }
+}

@@ -1,0 +1,58 @@
+import { agentStream } from '@muster/agents';
+import { Streams, type Freshness } from '@muster/event-log';
+import { Clock, Ids, type AgentKey, type Origin } from '@muster/kernel';
+import { Projections } from '@muster/projections';
+import { Injectable } from '@nestjs/common';
+import { activityStream } from '../domain/activity';
+import { logRun } from '../domain/reports';
+import { endIfSilent, PENDING_EXPIRES_MS, SHORTEST_SILENCE_MS } from '../domain/silence';
+import { activityProjection, type RunDoc } from '../read-models/activity.projection';
+import { RunMemory } from '../read-models/run-memory';
+import { Patrol } from './patrol';
+
+/** Ends runs whose runner has gone. The read model only points at suspects; the log decides. */
+@Injectable()
+export class Watchdog extends Patrol {
+  readonly name = 'watchdog';
+
+  constructor(
+    private readonly projections: Projections,
+    private readonly streams: Streams,
+    private readonly memory: RunMemory,
+    private readonly clock: Clock,
+    ids: Ids,
+  ) {
+    super(ids);
+  }
+
+  async round(origin: Origin): Promise<void> {
+    const now = this.clock.now();
+    for (const { workspaceId, agentId, run } of await this.suspects(now)) {
+      const key = { workspaceId, agentId };
+      if (endIfSilent(run, await this.timeoutOf(key, 'view'), now)) await this.end(key, run.id, origin);
+    }
+  }
+
+  private suspects(now: Date): Promise<RunDoc[]> {
+    const ago = (ms: number): string => new Date(now.getTime() - ms).toISOString();
+    const $or = [
+      { 'run.status': 'running', 'run.lastSeenAt': { $lte: ago(SHORTEST_SILENCE_MS) } },
+      { 'run.status': 'pending', 'run.createdAt': { $lte: ago(PENDING_EXPIRES_MS) } },
+    ];
+    return this.projections.read(activityProjection, {}, ({ runs }) => runs.find({ $or }).toArray());
+  }
+
+  private async end(key: AgentKey, runId: string, origin: Origin): Promise<void> {
+    const timeout = await this.timeoutOf(key, 'current');
+    const recall = await this.memory.prepare(key, runId);
+    await this.streams.execute(activityStream, key, origin, async (activity, moment) => {
+      const run = await recall(activity, moment);
+      const ended = run && endIfSilent(run, timeout, moment.now);
+      return ended ? logRun(ended, moment.now) : [];
+    });
+  }
+
+  private async timeoutOf(key: AgentKey, freshness: Freshness): Promise<number | null> {
+    return (await this.streams[freshness](agentStream, key))?.definition.silenceTimeoutMinutes ?? null;
+  }
+}

@@ -1,0 +1,28 @@
+export interface Placed {
+  agentId: string;
+  reportsTo: string | null;
+}
+
+export interface ChartPlace {
+  /** 0 at the top. */
+  depth: number;
+  reportIds: string[];
+}
+
+/** Every agent, each followed by those below it. Peers keep their order, and one whose manager is absent is at the top. */
+export function chartOf<Node extends Placed>(agents: Node[]): (Node & ChartPlace)[] {
+  const reports = new Map<string | null, Node[]>(agents.map(({ agentId }) => [agentId, []]));
+  const top: Node[] = [];
+  for (const agent of agents) (reports.get(agent.reportsTo) ?? top).push(agent);
+
+  // A stack and no recursion, as a chain of command has no limit.
+  const chart = [];
+  const waiting = top.toReversed().map((agent) => ({ agent, depth: 0 }));
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    const { agent, depth } = next;
+    const below = reports.get(agent.agentId) ?? [];
+    chart.push({ ...agent, depth, reportIds: below.map(({ agentId }) => agentId) });
+    for (const report of below.toReversed()) waiting.push({ agent: report, depth: depth + 1 });
+  }
+  return chart;
+}

@@ -1,0 +1,42 @@
+import { own, type Month, type StreamKind } from '@muster/kernel';
+import type { MicroCents } from './money';
+
+/** A total and never an increment, so counting it again changes nothing. */
+export interface PoolSpendCounted {
+  agentId: string;
+  month: Month;
+  /** All that the agent has spent under the policy in that month: micro-cents, in decimal. */
+  total: string;
+}
+
+type PoolEvent = { type: 'PoolSpendCounted'; data: PoolSpendCounted };
+
+/** What was spent under one budget policy in its latest month. A share stays when its agent leaves. */
+export interface Pool {
+  month: Month;
+  shares: Record<string, string>;
+}
+
+export const poolStream: StreamKind<Pool, PoolEvent> = {
+  category: 'pool',
+  events: { PoolSpendCounted: { summary: null } },
+  initial: { month: '', shares: {} },
+  evolve: (pool, { data }) => withShare(pool, data),
+  snapshot: { version: 1, restore: (json) => json as Pool },
+};
+
+export function countShare(pool: Pool, share: PoolSpendCounted): PoolEvent[] {
+  return withShare(pool, share) === pool ? [] : [{ type: 'PoolSpendCounted', data: share }];
+}
+
+export function withShare(pool: Pool, { agentId, month, total }: PoolSpendCounted): Pool {
+  const shares = month === pool.month ? pool.shares : {};
+  const isNews = month >= pool.month && BigInt(total) > BigInt(own(shares, agentId) ?? 0);
+  return isNews ? { month, shares: { ...shares, [agentId]: total } } : pool;
+}
+
+export function spentByPool(pool: Pool, month: Month): MicroCents {
+  return month === pool.month
+    ? Object.values(pool.shares).reduce((sum, share) => sum + BigInt(share), 0n)
+    : 0n;
+}

@@ -1,0 +1,49 @@
+import type { Run } from './run';
+
+const MINUTE_MS = 60_000;
+
+export const DEFAULT_SILENCE_MINUTES = 15;
+
+export const SHORTEST_SILENCE_MS = MINUTE_MS;
+
+export const PENDING_EXPIRES_MS = 24 * 60 * MINUTE_MS;
+
+/**
+ * An unchanged report is recorded only when this share of the timeout has passed since the last record.
+ * The watchdog waits that much longer, so it may be a little late, and is never early.
+ */
+const SLACK = 1 / 20;
+
+export function isWorthNoting(run: Run, timeoutMinutes: number | null, now: Date): boolean {
+  return run.status === 'running' && silentForMs(run, now) >= timeoutMs(timeoutMinutes) * SLACK;
+}
+
+/** The run as the watchdog leaves it. Undefined if it is not overdue. */
+export function endIfSilent(run: Run, timeoutMinutes: number | null, now: Date): Run | undefined {
+  const error = causeOfDeath(run, timeoutMinutes, now);
+  if (error === undefined) return undefined;
+  return {
+    ...run,
+    status: 'error',
+    liveness: 'dead',
+    finishedAt: now.toISOString(),
+    error,
+    endedByWatchdog: true,
+  };
+}
+
+function causeOfDeath(run: Run, timeoutMinutes: number | null, now: Date): string | undefined {
+  if (run.status === 'pending' && now.getTime() - Date.parse(run.createdAt) >= PENDING_EXPIRES_MS)
+    return 'The run did not start within a day.';
+  if (run.status === 'running' && silentForMs(run, now) >= timeoutMs(timeoutMinutes) * (1 + SLACK))
+    return `The run was silent for more than ${timeoutMinutes ?? DEFAULT_SILENCE_MINUTES} min.`;
+  return undefined;
+}
+
+function silentForMs({ lastSeenAt }: Run, now: Date): number {
+  return now.getTime() - Date.parse(lastSeenAt);
+}
+
+function timeoutMs(minutes: number | null): number {
+  return (minutes ?? DEFAULT_SILENCE_MINUTES) * MINUTE_MS;
+}

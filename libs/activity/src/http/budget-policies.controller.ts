@@ -1,0 +1,90 @@
+import { MAX_CAP_CENTS } from '@muster/agents';
+import {
+  BUDGET_SCOPES,
+  budgetPolicies,
+  changing,
+  DeleteEntry,
+  EntryFields,
+  GetEntry,
+  ListEntries,
+  type BudgetPolicy,
+} from '@muster/catalogue';
+import { Flag, Integer, line, OneOf, PageQuery, PartialOf, Text } from '@muster/http';
+import { Call, Route, type Caller } from '@muster/identity';
+import type { Page } from '@muster/kernel';
+import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import { SaveBudgetPolicy } from '../commands/save-budget-policy';
+import { WARNING_PERCENT } from '../domain/budget';
+
+const DEFAULTS = {
+  name: null,
+  softThresholdPercent: WARNING_PERCENT,
+  hardStopEnabled: true,
+  scope: 'agent',
+} as const;
+
+class BudgetPolicyFields extends EntryFields {
+  @Text(line(200), { optional: true, nullable: true }) name?: string | null;
+  @Integer(0, MAX_CAP_CENTS, { description: '0 is unlimited.' }) monthlyBudgetCents!: number;
+  @Integer(1, 100, { optional: true, description: 'Where the warning comes.' }) softThresholdPercent?: number;
+  @Flag({ optional: true }) hardStopEnabled?: boolean;
+  @OneOf(BUDGET_SCOPES, { optional: true }) scope?: BudgetPolicy['scope'];
+}
+
+class BudgetPolicyChanges extends PartialOf(BudgetPolicyFields) {}
+
+@ApiTags('Budget policies')
+@Controller('v1/admin/budget-policies')
+export class BudgetPoliciesController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+  ) {}
+
+  @Post()
+  @Route('Add a budget policy', { access: 'settings:write', status: 201 })
+  createBudgetPolicy(@Call() caller: Caller, @Body() fields: BudgetPolicyFields): Promise<BudgetPolicy> {
+    return this.commands.execute(new SaveBudgetPolicy(caller, undefined, () => ({ ...DEFAULTS, ...fields })));
+  }
+
+  @Get()
+  @Route('List the budget policies', { access: 'agents:read' })
+  listBudgetPolicies(@Call() caller: Caller, @Query() page: PageQuery): Promise<Page<BudgetPolicy>> {
+    return this.queries.execute(new ListEntries(caller, budgetPolicies, page));
+  }
+
+  @Get(':policyId')
+  @Route('Read a budget policy', { access: 'agents:read' })
+  getBudgetPolicy(@Call() caller: Caller, @Param('policyId') id: string): Promise<BudgetPolicy> {
+    return this.queries.execute(new GetEntry(caller, budgetPolicies, id));
+  }
+
+  @Put(':policyId')
+  @Route('Replace a budget policy', { access: 'settings:write' })
+  putBudgetPolicy(
+    @Call() caller: Caller,
+    @Param('policyId') id: string,
+    @Body() fields: BudgetPolicyFields,
+  ): Promise<BudgetPolicy> {
+    return this.patchBudgetPolicy(caller, id, { ...DEFAULTS, ...fields });
+  }
+
+  @Patch(':policyId')
+  @Route('Change some fields of a budget policy', { access: 'settings:write' })
+  patchBudgetPolicy(
+    @Call() caller: Caller,
+    @Param('policyId') id: string,
+    @Body() changes: BudgetPolicyChanges,
+  ): Promise<BudgetPolicy> {
+    const revise = changing(budgetPolicies, (held) => ({ ...held, ...changes }));
+    return this.commands.execute(new SaveBudgetPolicy(caller, id, revise));
+  }
+
+  @Delete(':policyId')
+  @Route('Delete a budget policy that no agent uses', { access: 'settings:write', status: 204 })
+  deleteBudgetPolicy(@Call() caller: Caller, @Param('policyId') id: string): Promise<void> {
+    return this.commands.execute(new DeleteEntry(caller, budgetPolicies, id));
+  }
+}

@@ -1,0 +1,53 @@
+import { agentKeyOf, qualifiedId, type Month, type Stored } from '@muster/kernel';
+import type { Documents } from '@muster/projections';
+import type { RunEvent, RunLogged } from '../domain/events';
+import { plusCents } from '../domain/money';
+import type { Run } from '../domain/run';
+
+/** What one agent spent on one model on one UTC day. */
+export interface SpendDoc {
+  _id: string;
+  workspaceId: string;
+  agent: string;
+  agentId: string;
+  modelId: string | null;
+  day: string;
+  month: Month;
+  /** Micro-cents, in decimal. */
+  spent: string;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export function dayOf(time: string): string {
+  return time.slice(0, 10);
+}
+
+export function spendDocId(event: Stored<RunEvent>): string {
+  return [qualifiedId(agentKeyOf(event)), dayOf(event.metadata.time), event.data.run.modelId].join(':');
+}
+
+export function addSpend(
+  spend: Documents<SpendDoc>,
+  event: Stored<{ type: 'RunLogged'; data: RunLogged }>,
+  before: Run | undefined,
+): void {
+  const { run, addedCostCents, month } = event.data;
+  const inputTokens = run.inputTokens - (before?.inputTokens ?? 0);
+  const outputTokens = run.outputTokens - (before?.outputTokens ?? 0);
+  if (addedCostCents + inputTokens + outputTokens === 0) return;
+
+  const [_id, key] = [spendDocId(event), agentKeyOf(event)];
+  const held = spend.get(_id);
+  spend.set({
+    _id,
+    ...key,
+    agent: qualifiedId(key),
+    modelId: run.modelId,
+    day: dayOf(event.metadata.time),
+    month,
+    spent: plusCents(held?.spent, addedCostCents),
+    inputTokens: (held?.inputTokens ?? 0) + inputTokens,
+    outputTokens: (held?.outputTokens ?? 0) + outputTokens,
+  });
+}

@@ -1,0 +1,44 @@
+import { Streams } from '@muster/event-log';
+import type { Caller } from '@muster/identity';
+import { Refused, Unavailable } from '@muster/kernel';
+import { Vault } from '@muster/vault';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { keyOf } from '../domain/agent';
+import { mailReadStream } from '../domain/mail';
+import { AgentFinder } from '../read-models/agent-finder';
+
+export interface MailPassword {
+  password: string;
+}
+
+/** A command, as the password is given out only after the read is on record. */
+export class ReadMailPassword extends Command<MailPassword> {
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(ReadMailPassword)
+export class ReadMailPasswordHandler implements ICommandHandler<ReadMailPassword> {
+  constructor(
+    private readonly finder: AgentFinder,
+    private readonly vault: Vault,
+    private readonly streams: Streams,
+  ) {}
+
+  async execute({ caller, ref }: ReadMailPassword): Promise<MailPassword> {
+    const agent = await this.finder.findCurrent(caller, ref);
+    const secretId = agent.mailSecretId;
+    if (secretId === null) throw Refused.notFound('mail password');
+    const password = await this.vault.read({ ...keyOf(agent), id: secretId });
+    if (password === undefined)
+      throw new Unavailable('password_changing', 'The password changed while it was being read.');
+    await this.streams.execute(mailReadStream, keyOf(agent), caller, () => [
+      { type: 'MailPasswordRead', data: { secretId } },
+    ]);
+    return { password };
+  }
+}

@@ -1,0 +1,30 @@
+import { keysOf, own, Refused } from '@muster/kernel';
+import type { Agent } from './agent';
+import type { AgentEvent, LabelSet } from './events';
+
+export const MAX_LABELS = 50;
+
+/** The version that a label points at. */
+export function labelled({ labels }: Agent, label: string): number {
+  const version = own(labels, label);
+  if (version === undefined) throw Refused.notFound('label');
+  return version;
+}
+
+export function setLabel(agent: Agent, { label, version }: LabelSet): AgentEvent[] {
+  if (version > agent.version)
+    throw Refused.field(
+      'version',
+      `must be one of the agent's versions, 1 to ${agent.version}`,
+      'unknown_reference',
+    );
+  const held = own(agent.labels, label);
+  if (held === undefined && keysOf(agent.labels).length >= MAX_LABELS)
+    throw Refused.conflict('too_many_labels', `The agent has ${MAX_LABELS} labels. Remove one first.`);
+  return held === version ? [] : [{ type: 'LabelSet', data: { label, version } }];
+}
+
+export function removeLabel(agent: Agent, label: string): AgentEvent[] {
+  if (own(agent.labels, label) === undefined) throw Refused.notFound('label');
+  return [{ type: 'LabelRemoved', data: { label } }];
+}

@@ -1,0 +1,30 @@
+import { parseSkillFile } from './skill-file';
+
+const CLEAN =
+  '---\nname: review\ndescription: "Use when: a PR # 1 is open"\n---\n\n# Review\n\n---\nRead it.\n';
+
+it.each([
+  ['a clean file', CLEAN],
+  ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+  ['a BOM', `\uFEFF${CLEAN}`],
+  ['an unquoted colon', CLEAN.replaceAll('"', '')],
+  ['a description over unindented lines', CLEAN.replaceAll('"', '').replace(' a PR', '\na PR')],
+  ['a folded description', CLEAN.replace(/"(.*)"/, '>\n  $1')],
+])('reads %s', (_, content) =>
+  expect(parseSkillFile(content)).toEqual({
+    name: 'review',
+    description: 'Use when: a PR # 1 is open',
+    body: '# Review\n\n---\nRead it.\n',
+  }),
+);
+
+it('keeps a name that looks like a number, and reads `shared`', () =>
+  expect(parseSkillFile('---\nname: 1.10\nshared: true\n---')).toEqual({
+    name: '1.10',
+    shared: true,
+    body: '',
+  }));
+
+it.each(['# No frontmatter', '---\nname: open\n', '---\nname: [a\n---\n'])('refuses %j', (content) =>
+  expect(() => parseSkillFile(content)).toThrow(expect.objectContaining({ code: 'invalid_skill_file' })),
+);

@@ -1,0 +1,58 @@
+import { ID, Ignores, Integer, PageQuery, Text } from '@muster/http';
+import { Call, Route, type Caller } from '@muster/identity';
+import type { Page } from '@muster/kernel';
+import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import { RemoveLabel, SetLabel } from '../commands/label-commands';
+import { ListLabels, type Label } from '../read-models/label-queries';
+import { MAX_VERSION } from './versions.controller';
+
+class LabelPath {
+  @Text(ID) label!: string;
+}
+
+@Ignores('label')
+class LabelTarget {
+  @Integer(1, MAX_VERSION) version!: number;
+}
+
+@ApiTags('Versions')
+@Controller('v1/admin/agents/:id/labels')
+export class LabelsController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+  ) {}
+
+  @Get()
+  @Route("List an agent's labels", { access: 'agents:read' })
+  listLabels(
+    @Call() caller: Caller,
+    @Param('id') ref: string,
+    @Query() page: PageQuery,
+  ): Promise<Page<Label>> {
+    return this.queries.execute(new ListLabels(caller, ref, page));
+  }
+
+  @Put(':label')
+  @Route('Point a label at a version', { access: 'agents:write', versioned: true })
+  putLabel(
+    @Call() caller: Caller,
+    @Param('id') ref: string,
+    @Param() { label }: LabelPath,
+    @Body() { version }: LabelTarget,
+  ): Promise<Label> {
+    return this.commands.execute(new SetLabel(caller, ref, { label, version }));
+  }
+
+  @Delete(':label')
+  @Route('Remove a label', { access: 'agents:write', status: 204, versioned: true })
+  deleteLabel(
+    @Call() caller: Caller,
+    @Param('id') ref: string,
+    @Param('label') label: string,
+  ): Promise<void> {
+    return this.commands.execute(new RemoveLabel(caller, ref, label));
+  }
+}

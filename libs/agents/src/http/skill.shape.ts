@@ -1,0 +1,23 @@
+import { anyText, parse, PartialOf, Text } from '@muster/http';
+import { pick } from '@muster/kernel';
+import type { SkillDocument } from '../domain/definition';
+import { parseSkillFile, type SkillFile } from '../domain/skill-file';
+import { SkillDocumentFields } from './agent.shape';
+
+/** A skill as a whole SKILL.md, or as its parts. A part that is given wins over the file's. */
+export class SkillSource extends PartialOf(SkillDocumentFields) {
+  @Text(anyText(110_000), { optional: true, description: 'The text of a SKILL.md.' }) content?: string;
+}
+
+/** Holds what comes out of a file to the same rules as parts that are given one by one. */
+export function readSkill(
+  { content, ...parts }: SkillSource,
+  defaults: Partial<SkillDocument> = {},
+): { document: SkillDocument; shared?: boolean } {
+  const file: Partial<SkillFile> = content === undefined ? {} : parseSkillFile(content);
+  const all = { body: '', ...defaults, ...file, ...parts };
+  return {
+    document: parse(SkillDocumentFields, pick(all, ['name', 'description', 'body'])),
+    shared: file.shared,
+  };
+}

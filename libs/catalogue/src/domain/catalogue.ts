@@ -1,0 +1,165 @@
+import type { Resource } from '@muster/agents';
+import {
+  jsonBytes,
+  keysOf,
+  omit,
+  pick,
+  Refused,
+  sameJson,
+  type Stored,
+  type StreamKind,
+} from '@muster/kernel';
+
+/** A catalogue is held in memory whole, which these keep cheap. */
+export const CATALOGUE_LIMITS = { entries: 500, bytes: 8 * 1024 * 1024 } as const;
+
+export interface EntryInfo {
+  id: string;
+  /** Rises with each change. An id that is deleted and used again goes on from a higher one. */
+  version: number;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export const ENTRY_INFO = ['id', 'version', 'createdAt', 'updatedAt'] as const;
+
+export type Entry<Fields> = Fields & EntryInfo;
+
+export interface EntrySaved<Fields> {
+  id: string;
+  /** The whole entry as it is now. */
+  fields: Fields;
+  /** The old value of each field that changed. Null for a new entry. */
+  replaced: Partial<Fields> | null;
+}
+
+export interface EntryDeleted<Fields> {
+  id: string;
+  /** The entry as it last was. */
+  fields: Fields;
+}
+
+export type CatalogueEvent<Fields> =
+  | { type: `${string}Saved`; data: EntrySaved<Fields> }
+  | { type: `${string}Deleted`; data: EntryDeleted<Fields> };
+
+export interface Listing<Fields> {
+  entries: Entry<Fields>[];
+  /** Changes whenever an entry does. */
+  version: number;
+}
+
+interface CatalogueTerms<Fields> {
+  category: string;
+  /** Begins the names of its events. */
+  type: string;
+  noun: string;
+  /** No two entries may have the same. */
+  nameOf: (fields: Fields, id: string) => string;
+  /** The field by which agents use an entry, if that keeps it from being deleted. */
+  usedThrough?: Resource['field'];
+}
+
+/** One kind of thing that a workspace keeps a short list of, in one stream. */
+export type Catalogue<Fields> = CatalogueTerms<Fields> & StreamKind<Listing<Fields>, CatalogueEvent<Fields>>;
+
+export interface Saving<Fields> {
+  id: string;
+  /** Gives the new fields from the present ones, if there are any. */
+  revise: (held: Fields | undefined) => Fields;
+}
+
+export function catalogue<Fields extends object>(terms: CatalogueTerms<Fields>): Catalogue<Fields> {
+  const { type, noun, nameOf } = terms;
+  const saved = ({ id, fields, replaced }: EntrySaved<Fields>): string =>
+    `${replaced ? `Changed ${keysOf(replaced).join(', ')} of` : 'Created'} the ${noun} ${nameOf(fields, id)}`;
+  const deleted = ({ id, fields }: EntryDeleted<Fields>): string =>
+    `Deleted the ${noun} ${nameOf(fields, id)}`;
+  return {
+    ...terms,
+    events: {
+      [`${type}Saved`]: { summary: saved },
+      [`${type}Deleted`]: { summary: deleted },
+    } as Catalogue<Fields>['events'],
+    initial: { entries: [], version: 0 },
+    evolve,
+    snapshot: { version: 1, restore: (json) => json as Listing<Fields> },
+  };
+}
+
+function evolve<Fields>(
+  listing: Listing<Fields>,
+  { data, metadata }: Stored<CatalogueEvent<Fields>>,
+): Listing<Fields> {
+  const { id, fields } = data;
+  const version = listing.version + 1;
+  const others = listing.entries.filter((entry) => entry.id !== id);
+  if (!('replaced' in data)) return { entries: others, version };
+  const createdAt = entryIn(listing, id)?.createdAt ?? metadata.time;
+  return { entries: [...others, { id, ...fields, version, createdAt, updatedAt: metadata.time }], version };
+}
+
+export function entryIn<Fields>({ entries }: Listing<Fields>, id: string | null): Entry<Fields> | undefined {
+  return entries.find((entry) => entry.id === id);
+}
+
+export function creating<Fields>(kind: Catalogue<Fields>, fields: Fields): Saving<Fields>['revise'] {
+  return (held) => {
+    if (held) throw Refused.conflict('id_taken', `There is a ${kind.noun} with this id already.`);
+    return fields;
+  };
+}
+
+export function changing<Fields>(
+  kind: Catalogue<Fields>,
+  change: (held: Fields) => Fields,
+): Saving<Fields>['revise'] {
+  return (held) => {
+    if (!held) throw Refused.notFound(kind.noun);
+    return change(held);
+  };
+}
+
+export function saveEntry<Fields extends object>(
+  kind: Catalogue<Fields>,
+  listing: Listing<Fields>,
+  { id, revise }: Saving<Fields>,
+): CatalogueEvent<Fields>[] {
+  const entry = entryIn(listing, id);
+  const held = entry && fieldsOf(entry);
+  const fields = revise(held);
+  if (sameJson(held, fields)) return [];
+
+  const others = listing.entries.filter((other) => other !== entry);
+  const name = kind.nameOf(fields, id);
+  if (others.some((other) => kind.nameOf(other, other.id) === name))
+    throw Refused.conflict('name_taken', `There is a ${kind.noun} ${name} already.`);
+  if (others.length >= CATALOGUE_LIMITS.entries || jsonBytes([...others, fields]) > CATALOGUE_LIMITS.bytes) {
+    const limits = `${CATALOGUE_LIMITS.entries} entries and ${CATALOGUE_LIMITS.bytes} bytes`;
+    throw Refused.conflict(
+      'catalogue_full',
+      `A workspace's ${kind.noun} list may have ${limits}. Delete some first.`,
+    );
+  }
+  const replaced = held
+    ? pick(
+        held,
+        keysOf(held).filter((key) => !sameJson(held[key], fields[key])),
+      )
+    : null;
+  return [{ type: `${kind.type}Saved`, data: { id, fields, replaced: replaced as Partial<Fields> | null } }];
+}
+
+export function deleteEntry<Fields extends object>(
+  kind: Catalogue<Fields>,
+  listing: Listing<Fields>,
+  id: string,
+): CatalogueEvent<Fields>[] {
+  const entry = entryIn(listing, id);
+  if (!entry) throw Refused.notFound(kind.noun);
+  return [{ type: `${kind.type}Deleted`, data: { id, fields: fieldsOf(entry) } }];
+}
+
+function fieldsOf<Fields extends object>(entry: Entry<Fields>): Fields {
+  return omit(entry, ENTRY_INFO) as Fields;
+}

@@ -1,0 +1,50 @@
+import type { Definition } from '@muster/agents';
+import { Refused, type FieldError } from '@muster/kernel';
+import { catalogue, type EntryDeleted, type EntryInfo, type EntrySaved } from './catalogue';
+
+export interface ModelTerms {
+  adapterId: string;
+  modelId: string;
+  thinkingLevels: string[];
+  /** The largest window, in tokens. Null when it is not known. */
+  contextSize: number | null;
+}
+
+export interface Model extends ModelTerms, EntryInfo {}
+
+export type ModelSaved = EntrySaved<ModelTerms>;
+export type ModelDeleted = EntryDeleted<ModelTerms>;
+
+export type ModelChoice = Pick<Definition, 'adapterId' | 'modelId' | 'effort' | 'contextSize'>;
+
+export const models = catalogue<ModelTerms>({
+  category: 'models',
+  type: 'Model',
+  noun: 'model',
+  nameOf: ({ adapterId, modelId }) => `${modelId} of ${adapterId}`,
+});
+
+/** An unlisted model is accepted. An agent that names no adapter needs its model to fit under any one. */
+export function assertModelFits(listed: ModelTerms[], choice: ModelChoice): void {
+  const faults = listed
+    .filter(
+      ({ adapterId, modelId }) => modelId === choice.modelId && adapterId === (choice.adapterId ?? adapterId),
+    )
+    .map((model) => faultsOf(model, choice));
+  if (faults[0] && faults.every(({ length }) => length > 0))
+    throw Refused.invalid(faults[0], 'model_mismatch');
+}
+
+function faultsOf(
+  { modelId, thinkingLevels, contextSize: largest }: ModelTerms,
+  { effort, contextSize }: ModelChoice,
+): FieldError[] {
+  const faults = [];
+  if (effort !== null && !thinkingLevels.includes(effort)) {
+    const levels = thinkingLevels.join(', ') || 'it has none';
+    faults.push({ path: 'effort', message: `must be a thinking level of ${modelId}: ${levels}` });
+  }
+  if (contextSize !== null && largest !== null && contextSize > largest)
+    faults.push({ path: 'contextSize', message: `must be at most ${largest}, the window of ${modelId}` });
+  return faults;
+}

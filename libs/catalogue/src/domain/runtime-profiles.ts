@@ -1,0 +1,25 @@
+import { catalogue, type EntryDeleted, type EntryInfo, type EntrySaved } from './catalogue';
+
+export const PROTOCOL_FAMILIES = ['claude', 'acp', 'pi', 'codex', 'cli'] as const;
+
+/** How a runtime starts an agent. Muster hands it on, and never runs it. */
+export interface RuntimeProfileTerms {
+  name: string;
+  protocolFamily: (typeof PROTOCOL_FAMILIES)[number];
+  command: string;
+  fixedArgs: string[];
+  description: string | null;
+}
+
+export interface RuntimeProfile extends RuntimeProfileTerms, EntryInfo {}
+
+export type RuntimeProfileSaved = EntrySaved<RuntimeProfileTerms>;
+export type RuntimeProfileDeleted = EntryDeleted<RuntimeProfileTerms>;
+
+export const runtimeProfiles = catalogue<RuntimeProfileTerms>({
+  category: 'runtimeprofiles',
+  type: 'RuntimeProfile',
+  noun: 'runtime profile',
+  nameOf: ({ name }) => name,
+  usedThrough: 'runtimeProfileId',
+});

@@ -1,0 +1,82 @@
+import { anyText, line, OneOf, PageQuery, PartialOf, Text, TextList } from '@muster/http';
+import { Call, Route, type Caller } from '@muster/identity';
+import type { Page } from '@muster/kernel';
+import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import { DeleteEntry, SaveEntry } from '../commands/entry-commands';
+import { changing } from '../domain/catalogue';
+import { PROTOCOL_FAMILIES, runtimeProfiles, type RuntimeProfile } from '../domain/runtime-profiles';
+import { GetEntry, ListEntries } from '../read-models/entry-queries';
+import { EntryFields } from './entry.shape';
+
+const DEFAULTS = { fixedArgs: [], description: null };
+
+class RuntimeProfileFields extends EntryFields {
+  @Text(line(200)) name!: string;
+  @OneOf(PROTOCOL_FAMILIES) protocolFamily!: RuntimeProfile['protocolFamily'];
+  @Text(line(1_024), { description: 'For the runtime. Muster never runs it.' }) command!: string;
+  @TextList(anyText(1_024), 100, { optional: true }) fixedArgs?: string[];
+  @Text(anyText(10_000), { optional: true, nullable: true }) description?: string | null;
+}
+
+class RuntimeProfileChanges extends PartialOf(RuntimeProfileFields) {}
+
+@ApiTags('Runtime profiles')
+@Controller('v1/admin/runtime-profiles')
+export class RuntimeProfilesController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+  ) {}
+
+  @Post()
+  @Route('Add a runtime profile', { access: 'settings:write', status: 201 })
+  createRuntimeProfile(
+    @Call() caller: Caller,
+    @Body() fields: RuntimeProfileFields,
+  ): Promise<RuntimeProfile> {
+    return this.commands.execute(
+      new SaveEntry(caller, runtimeProfiles, undefined, () => ({ ...DEFAULTS, ...fields })),
+    );
+  }
+
+  @Get()
+  @Route('List the runtime profiles', { access: 'agents:read' })
+  listRuntimeProfiles(@Call() caller: Caller, @Query() page: PageQuery): Promise<Page<RuntimeProfile>> {
+    return this.queries.execute(new ListEntries(caller, runtimeProfiles, page));
+  }
+
+  @Get(':profileId')
+  @Route('Read a runtime profile', { access: 'agents:read' })
+  getRuntimeProfile(@Call() caller: Caller, @Param('profileId') id: string): Promise<RuntimeProfile> {
+    return this.queries.execute(new GetEntry(caller, runtimeProfiles, id));
+  }
+
+  @Put(':profileId')
+  @Route('Replace a runtime profile', { access: 'settings:write' })
+  putRuntimeProfile(
+    @Call() caller: Caller,
+    @Param('profileId') id: string,
+    @Body() fields: RuntimeProfileFields,
+  ): Promise<RuntimeProfile> {
+    return this.patchRuntimeProfile(caller, id, { ...DEFAULTS, ...fields });
+  }
+
+  @Patch(':profileId')
+  @Route('Change some fields of a runtime profile', { access: 'settings:write' })
+  patchRuntimeProfile(
+    @Call() caller: Caller,
+    @Param('profileId') id: string,
+    @Body() changes: RuntimeProfileChanges,
+  ): Promise<RuntimeProfile> {
+    const revise = changing(runtimeProfiles, (held) => ({ ...held, ...changes }));
+    return this.commands.execute(new SaveEntry(caller, runtimeProfiles, id, revise));
+  }
+
+  @Delete(':profileId')
+  @Route('Delete a runtime profile that no agent uses', { access: 'settings:write', status: 204 })
+  deleteRuntimeProfile(@Call() caller: Caller, @Param('profileId') id: string): Promise<void> {
+    return this.commands.execute(new DeleteEntry(caller, runtimeProfiles, id));
+  }
+}

@@ -1,0 +1,86 @@
+import { readSkill, SKILL_SLUG, skillSlug, SkillSource } from '@muster/agents';
+import { Flag, Ignores, PageQuery, parse, Text } from '@muster/http';
+import { Call, Route, type Caller } from '@muster/identity';
+import type { Page } from '@muster/kernel';
+import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import { DeleteEntry, SaveEntry } from '../commands/entry-commands';
+import { changing, creating, ENTRY_INFO } from '../domain/catalogue';
+import { skillLibrary, type Skill, type SkillTerms } from '../domain/skills';
+import { GetEntry, ListEntries } from '../read-models/entry-queries';
+
+class SkillSlug {
+  @Text(SKILL_SLUG) slug!: string;
+}
+
+@Ignores(...ENTRY_INFO)
+class SkillFields extends SkillSource {
+  @Flag({ optional: true, description: 'Gives the skill to every agent.' }) shared?: boolean;
+}
+
+class NewSkill extends SkillFields {
+  @Text(SKILL_SLUG, { optional: true, description: 'Its id. The name, with `-` for spaces, when left out.' })
+  slug?: string;
+}
+
+function termsOf(given: SkillFields, held: Partial<SkillTerms> = {}): SkillTerms {
+  const { document, shared } = readSkill(given, held);
+  return { ...document, shared: given.shared ?? shared ?? held.shared ?? false };
+}
+
+@ApiTags('Skills')
+@Controller('v1/admin/skills')
+export class SkillsController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+  ) {}
+
+  @Post()
+  @Route("Add a skill to the workspace's library", { access: 'agents:write', status: 201 })
+  createSkill(@Call() caller: Caller, @Body() given: NewSkill): Promise<Skill> {
+    const terms = termsOf(given);
+    const { slug } = parse(SkillSlug, { slug: given.slug ?? terms.name.trim().replace(/\s+/g, '-') });
+    return this.commands.execute(
+      new SaveEntry(caller, skillLibrary, skillSlug(slug), creating(skillLibrary, terms)),
+    );
+  }
+
+  @Get()
+  @Route("List the library's skills", { access: 'agents:read' })
+  listSkills(@Call() caller: Caller, @Query() page: PageQuery): Promise<Page<Skill>> {
+    return this.queries.execute(new ListEntries(caller, skillLibrary, page));
+  }
+
+  @Get(':slug')
+  @Route('Read a skill', { access: 'agents:read' })
+  getSkill(@Call() caller: Caller, @Param('slug') slug: string): Promise<Skill> {
+    return this.queries.execute(new GetEntry(caller, skillLibrary, skillSlug(slug)));
+  }
+
+  @Put(':slug')
+  @Route('Add a skill under this slug, or replace the parts given', { access: 'agents:write' })
+  putSkill(@Call() caller: Caller, @Param() { slug }: SkillSlug, @Body() given: SkillFields): Promise<Skill> {
+    return this.commands.execute(
+      new SaveEntry(caller, skillLibrary, skillSlug(slug), (held) => termsOf(given, held ?? { name: slug })),
+    );
+  }
+
+  @Patch(':slug')
+  @Route('Change a skill', { access: 'agents:write' })
+  patchSkill(
+    @Call() caller: Caller,
+    @Param('slug') slug: string,
+    @Body() given: SkillFields,
+  ): Promise<Skill> {
+    const revise = changing(skillLibrary, (held) => termsOf(given, held));
+    return this.commands.execute(new SaveEntry(caller, skillLibrary, skillSlug(slug), revise));
+  }
+
+  @Delete(':slug')
+  @Route('Delete a skill; agents keep its slug', { access: 'agents:write', status: 204 })
+  deleteSkill(@Call() caller: Caller, @Param('slug') slug: string): Promise<void> {
+    return this.commands.execute(new DeleteEntry(caller, skillLibrary, skillSlug(slug)));
+  }
+}

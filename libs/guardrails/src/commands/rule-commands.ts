@@ -1,0 +1,68 @@
+import { Streams } from '@muster/event-log';
+import type { Caller } from '@muster/identity';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import {
+  addRule,
+  guardrailStream,
+  removeRule,
+  ruleOf,
+  setRule,
+  type GuardrailDecision,
+  type GuardrailRule,
+  type RuleScope,
+} from '../domain/rules';
+import { VisibleRules } from '../read-models/rule-queries';
+
+export class SetRule extends Command<GuardrailRule> {
+  /** An agent may be named as `@name`. */
+  constructor(
+    readonly caller: Caller,
+    readonly scope: RuleScope,
+    readonly decision: GuardrailDecision,
+    readonly options: { mustBeNew?: boolean } = {},
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(SetRule)
+export class SetRuleHandler implements ICommandHandler<SetRule> {
+  constructor(
+    private readonly rules: VisibleRules,
+    private readonly streams: Streams,
+  ) {}
+
+  async execute({ caller, scope, decision, options }: SetRule): Promise<GuardrailRule> {
+    const rule = ruleOf(await this.rules.resolve(caller, scope), decision);
+    const decide = options.mustBeNew ? addRule : setRule;
+    await this.streams.execute(guardrailStream, { workspaceId: caller.workspaceId }, caller, (rules) =>
+      decide(rules, rule),
+    );
+    return rule;
+  }
+}
+
+export class RemoveRule extends Command<void> {
+  /** By its id, or by its scope. */
+  constructor(
+    readonly caller: Caller,
+    readonly which: string | RuleScope,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(RemoveRule)
+export class RemoveRuleHandler implements ICommandHandler<RemoveRule> {
+  constructor(
+    private readonly rules: VisibleRules,
+    private readonly streams: Streams,
+  ) {}
+
+  async execute({ caller, which }: RemoveRule): Promise<void> {
+    const { id } = await this.rules.find(caller, which);
+    await this.streams.execute(guardrailStream, { workspaceId: caller.workspaceId }, caller, (rules) =>
+      removeRule(rules, id),
+    );
+  }
+}

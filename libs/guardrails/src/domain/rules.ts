@@ -1,0 +1,91 @@
+import { Refused, type StreamKind } from '@muster/kernel';
+import { Map as ImmutableMap } from 'immutable';
+
+export const ACTION_CLASSES = [
+  'gitPush',
+  'prCreate',
+  'prPublish',
+  'vendorSyncWrite',
+  'networkEgress',
+] as const;
+
+/** From the most lenient to the strictest. */
+export const DECISIONS = ['allow', 'prompt', 'deny'] as const;
+
+/** From the most specific to the least. */
+export const LEVELS = ['space', 'agent', 'workspace'] as const;
+
+export type ActionClass = (typeof ACTION_CLASSES)[number];
+export type GuardrailDecision = (typeof DECISIONS)[number];
+export type GuardrailLevel = (typeof LEVELS)[number];
+
+export interface RuleScope {
+  level: GuardrailLevel;
+  /** The agent's or the space's id. Null at the level of the workspace. */
+  targetId: string | null;
+  actionClass: ActionClass;
+}
+
+export interface GuardrailRule extends RuleScope {
+  /** Made of its scope, which holds one rule at most. */
+  id: string;
+  decision: GuardrailDecision;
+}
+
+export type RuleEvent =
+  { type: 'GuardrailSet'; data: GuardrailRule } | { type: 'GuardrailRemoved'; data: GuardrailRule };
+
+export type Rules = ImmutableMap<string, GuardrailRule>;
+
+const described = ({ actionClass, level, targetId }: RuleScope): string =>
+  `${actionClass} for the ${level}${targetId === null ? '' : ` ${targetId}`}`;
+
+export const guardrailStream: StreamKind<Rules, RuleEvent> = {
+  category: 'guardrails',
+  events: {
+    GuardrailSet: { summary: (rule) => `Set ${described(rule)} to ${rule.decision}` },
+    GuardrailRemoved: { summary: (rule) => `Removed the rule on ${described(rule)}` },
+  },
+  initial: ImmutableMap(),
+  evolve: (rules, { type, data }) =>
+    type === 'GuardrailSet' ? rules.set(data.id, data) : rules.delete(data.id),
+  snapshot: {
+    version: 1,
+    restore: (json) => ImmutableMap(Object.entries(json as Record<string, GuardrailRule>)),
+  },
+};
+
+export function ruleIdOf({ level, targetId, actionClass }: RuleScope): string {
+  return [level, targetId, actionClass].filter((part) => part !== null).join(':');
+}
+
+export function ruleOf(
+  { level, targetId, actionClass }: RuleScope,
+  decision: GuardrailDecision,
+): GuardrailRule {
+  if ((level === 'workspace') !== (targetId === null))
+    throw Refused.field(
+      'targetId',
+      targetId === null ? `is required at the ${level} level` : 'must be left out at the workspace level',
+    );
+  return { id: ruleIdOf({ level, targetId, actionClass }), level, targetId, actionClass, decision };
+}
+
+export function setRule(rules: Rules, rule: GuardrailRule): RuleEvent[] {
+  return rules.get(rule.id)?.decision === rule.decision ? [] : [{ type: 'GuardrailSet', data: rule }];
+}
+
+export function addRule(rules: Rules, rule: GuardrailRule): RuleEvent[] {
+  if (rules.has(rule.id))
+    throw Refused.conflict(
+      'rule_exists',
+      `There is a rule on ${described(rule)} already. Change it with PUT.`,
+    );
+  return setRule(rules, rule);
+}
+
+export function removeRule(rules: Rules, id: string): RuleEvent[] {
+  const rule = rules.get(id);
+  if (!rule) throw Refused.notFound('guardrail');
+  return [{ type: 'GuardrailRemoved', data: rule }];
+}

@@ -1,0 +1,142 @@
+import { ID, Ignores, OneOf, PageQuery, Text } from '@muster/http';
+import { Call, Route, type Caller } from '@muster/identity';
+import type { Page } from '@muster/kernel';
+import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import { RemoveRule, SetRule } from '../commands/rule-commands';
+import {
+  ACTION_CLASSES,
+  DECISIONS,
+  LEVELS,
+  type ActionClass,
+  type GuardrailDecision,
+  type GuardrailLevel,
+  type GuardrailRule,
+} from '../domain/rules';
+import { GetRule, ListRules } from '../read-models/rule-queries';
+
+const SETTING = { access: 'settings:write' } as const;
+const REMOVING = { ...SETTING, status: 204 } as const;
+
+class ActionPath {
+  @OneOf(ACTION_CLASSES) actionClass!: ActionClass;
+}
+
+class SpacePath extends ActionPath {
+  @Text(ID) spaceId!: string;
+}
+
+@Ignores('id', 'level', 'targetId', 'actionClass')
+class DecisionField {
+  @OneOf(DECISIONS) decision!: GuardrailDecision;
+}
+
+class NewRule extends DecisionField {
+  @OneOf(LEVELS) level!: GuardrailLevel;
+  @Text(ID, { optional: true, nullable: true, description: "The agent's or the space's id." }) targetId?:
+    string | null;
+  @OneOf(ACTION_CLASSES) actionClass!: ActionClass;
+}
+
+@ApiTags('Guardrails')
+@Controller('v1/admin/guardrails')
+export class RulesController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+  ) {}
+
+  @Post()
+  @Route('Add a rule', { ...SETTING, status: 201 })
+  createGuardrail(@Call() caller: Caller, @Body() { decision, ...scope }: NewRule): Promise<GuardrailRule> {
+    return this.commands.execute(
+      new SetRule(caller, { targetId: null, ...scope }, decision, { mustBeNew: true }),
+    );
+  }
+
+  @Get()
+  @Route('List the rules', { access: 'agents:read' })
+  listGuardrails(@Call() caller: Caller, @Query() page: PageQuery): Promise<Page<GuardrailRule>> {
+    return this.queries.execute(new ListRules(caller, page));
+  }
+
+  @Get(':ruleId')
+  @Route('Read a rule', { access: 'agents:read' })
+  getGuardrail(@Call() caller: Caller, @Param('ruleId') id: string): Promise<GuardrailRule> {
+    return this.queries.execute(new GetRule(caller, id));
+  }
+
+  @Put(':ruleId')
+  @Route("Change a rule's decision", SETTING)
+  async putGuardrail(
+    @Call() caller: Caller,
+    @Param('ruleId') id: string,
+    @Body() { decision }: DecisionField,
+  ): Promise<GuardrailRule> {
+    return this.commands.execute(new SetRule(caller, await this.getGuardrail(caller, id), decision));
+  }
+
+  @Delete(':ruleId')
+  @Route('Remove a rule', REMOVING)
+  deleteGuardrail(@Call() caller: Caller, @Param('ruleId') id: string): Promise<void> {
+    return this.commands.execute(new RemoveRule(caller, id));
+  }
+
+  @Put('workspace/:actionClass')
+  @Route("Set the workspace's rule", SETTING)
+  putWorkspaceGuardrail(
+    @Call() caller: Caller,
+    @Param() { actionClass }: ActionPath,
+    @Body() { decision }: DecisionField,
+  ): Promise<GuardrailRule> {
+    return this.commands.execute(
+      new SetRule(caller, { level: 'workspace', targetId: null, actionClass }, decision),
+    );
+  }
+
+  @Delete('workspace/:actionClass')
+  @Route("Remove the workspace's rule", REMOVING)
+  deleteWorkspaceGuardrail(@Call() caller: Caller, @Param() { actionClass }: ActionPath): Promise<void> {
+    return this.commands.execute(new RemoveRule(caller, { level: 'workspace', targetId: null, actionClass }));
+  }
+
+  @Put('agent/:id/:actionClass')
+  @Route("Set an agent's rule", SETTING)
+  putAgentGuardrail(
+    @Call() caller: Caller,
+    @Param('id') targetId: string,
+    @Param() { actionClass }: ActionPath,
+    @Body() { decision }: DecisionField,
+  ): Promise<GuardrailRule> {
+    return this.commands.execute(new SetRule(caller, { level: 'agent', targetId, actionClass }, decision));
+  }
+
+  @Delete('agent/:id/:actionClass')
+  @Route("Remove an agent's rule", REMOVING)
+  deleteAgentGuardrail(
+    @Call() caller: Caller,
+    @Param('id') targetId: string,
+    @Param() { actionClass }: ActionPath,
+  ): Promise<void> {
+    return this.commands.execute(new RemoveRule(caller, { level: 'agent', targetId, actionClass }));
+  }
+
+  @Put('space/:spaceId/:actionClass')
+  @Route("Set a space's rule", SETTING)
+  putSpaceGuardrail(
+    @Call() caller: Caller,
+    @Param() { spaceId, actionClass }: SpacePath,
+    @Body() { decision }: DecisionField,
+  ): Promise<GuardrailRule> {
+    return this.commands.execute(
+      new SetRule(caller, { level: 'space', targetId: spaceId, actionClass }, decision),
+    );
+  }
+
+  @Delete('space/:spaceId/:actionClass')
+  @Route("Remove a space's rule", REMOVING)
+  deleteSpaceGuardrail(@Call() caller: Caller, @Param() { spaceId, actionClass }: SpacePath): Promise<void> {
+    return this.commands.execute(new RemoveRule(caller, { level: 'space', targetId: spaceId, actionClass }));
+  }
+}

@@ -1,0 +1,3 @@
+export * from './domain/checks';
+export * from './domain/rules';
+export * from './guardrails.module';

@@ -1,0 +1,39 @@
+import { MAX_VERSION, Reply } from '@muster/agents';
+import { anyText, ID, Integer, isCachedAs, Text } from '@muster/http';
+import { Call, Route, type Caller } from '@muster/identity';
+import { omit } from '@muster/kernel';
+import { Controller, Get, Param, Query } from '@nestjs/common';
+import { QueryBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { sha256 } from '../read-models/prefixes';
+import { GetPrompt, type Prompt, type PromptChoice } from '../read-models/prompts';
+
+class PromptQuery implements PromptChoice {
+  @Integer(1, MAX_VERSION, { optional: true, description: 'The latest, when left out.' }) version?: number;
+  @Text(ID, { optional: true, description: 'In place of `version`.' }) label?: string;
+  @Text(anyText(8_000), { optional: true, description: 'Goes last in the suffix.' }) context?: string;
+}
+
+@ApiTags('Runtime')
+@Controller('v1/agents/:id')
+export class PromptController {
+  constructor(private readonly queries: QueryBus) {}
+
+  @Get('prompt')
+  @Route("Read an agent's system prompt; 304 if If-None-Match holds its ETag", { access: 'prompts:read' })
+  async getPrompt(
+    @Call() caller: Caller,
+    @Param('id') ref: string,
+    @Query() choice: PromptQuery,
+    @Reply() reply: FastifyReply,
+  ): Promise<Prompt> {
+    const prompt = await this.queries.execute(new GetPrompt(caller, ref, choice));
+    // The hash stands in for the two long texts.
+    const etag = `"${sha256(JSON.stringify(omit(prompt, ['prefix', 'text'])))}"`;
+    void reply.headers({ etag, 'cache-control': 'private, no-cache' });
+    // Node sends no body with a 304.
+    if (isCachedAs(reply.request, etag)) void reply.status(304);
+    return prompt;
+  }
+}

@@ -1,0 +1,101 @@
+import { createHash } from 'node:crypto';
+import { AgentHistory, effectivePolicy, keyOf, type Agent, type Definition } from '@muster/agents';
+import { skillLibrary, skillsOf, type Skill } from '@muster/catalogue';
+import { LogTail, Streams } from '@muster/event-log';
+import { jsonBytes, qualifiedId, systemActor, type AgentKey, type Origin } from '@muster/kernel';
+import { Settings } from '@muster/settings';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { prefixStream } from '../domain/kept-prefix';
+import { renderPrefix, type RenderedPrefix } from '../domain/prompt';
+
+const CACHE_BYTES = 32 * 1024 * 1024;
+
+const HASH = /^[0-9a-f]{64}$/;
+
+/** One version of an agent, rendered with the library as it is now. */
+export interface Rendering extends RenderedPrefix {
+  version: number;
+  definition: Definition;
+  prefixHash: string;
+}
+
+export function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+/** Renders prefixes, and puts each into the log before anyone gets it, so any hash that a run reports is known. */
+@Injectable()
+export class Prefixes {
+  private readonly cache = new LRUCache<string, Rendering>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: jsonBytes,
+  });
+
+  constructor(
+    private readonly streams: Streams,
+    private readonly history: AgentHistory,
+    private readonly settings: Settings,
+    tail: LogTail,
+  ) {
+    tail.on('rewound', () => this.cache.clear());
+  }
+
+  async of(agent: Agent, version: number, origin: Origin): Promise<Rendering> {
+    const library = await this.streams.view(skillLibrary, { workspaceId: agent.workspaceId });
+    const key = `${qualifiedId(keyOf(agent))}:${version}:${library.version}`;
+    const cached = this.cache.get(key);
+    if (cached) return cached;
+
+    const rendering = this.render(version, await this.definitionAt(agent, version), library.entries);
+    await this.keep(keyOf(agent), rendering, origin);
+    this.cache.set(key, rendering);
+    return rendering;
+  }
+
+  /** What a run was given, though a skill may have changed since. */
+  async asGiven(
+    agent: Agent,
+    run: { version: number | null; prefixHash: string | null },
+    origin: Origin,
+  ): Promise<Rendering> {
+    const rendering = await this.of(agent, run.version ?? agent.version, origin);
+    const { prefixHash } = run;
+    if (prefixHash === null || prefixHash === rendering.prefixHash) return rendering;
+    const prefix = await this.kept(keyOf(agent), prefixHash);
+    return prefix === null ? rendering : { ...rendering, prefix, prefixHash };
+  }
+
+  /** Null for a hash that this agent was never given. */
+  async kept(agent: AgentKey, prefixHash: string): Promise<string | null> {
+    if (!HASH.test(prefixHash)) return null;
+    return (
+      (await this.streams.lookUp(
+        prefixStream,
+        { ...agent, id: prefixHash },
+        (prefix) => prefix ?? undefined,
+      )) ?? null
+    );
+  }
+
+  private async definitionAt(agent: Agent, version: number): Promise<Definition> {
+    return (version === agent.version ? agent : (await this.history.at(agent, version)).agent).definition;
+  }
+
+  private render(version: number, definition: Definition, library: Skill[]): Rendering {
+    const { context } = effectivePolicy(definition, this.settings.subagents);
+    const rendered = renderPrefix(definition, skillsOf(definition, library), context.bootstrap_max_chars);
+    return { ...rendered, version, definition, prefixHash: sha256(rendered.prefix) };
+  }
+
+  private async keep(
+    agent: AgentKey,
+    { prefix, prefixHash }: Rendering,
+    { correlationId, causationId }: Origin,
+  ): Promise<void> {
+    const origin = { actor: systemActor('prompts'), correlationId, causationId };
+    await this.streams.execute(prefixStream, { ...agent, id: prefixHash }, origin, (kept) =>
+      kept === null ? [{ type: 'PrefixKept', data: { prefix } }] : [],
+    );
+  }
+}
