@@ -1,6 +1,6 @@
 import { ok, refusal } from '../support/api';
 import { useMuster } from '../support/muster';
-import { times } from '../support/services';
+import { eventually, times } from '../support/services';
 
 const muster = useMuster();
 let admin, agent;
@@ -93,6 +93,9 @@ describe('a report that is repeated long after', () => {
     await admin.report(agent, 'old', { status: 'completed', costCents: 1 });
     await Promise.all(times(260, (index) => spend(`r${index}`, 0.1)));
   });
+
+  // The tests that follow must not race the rebuild of what was dropped here.
+  afterAll(() => eventually(() => admin.list('presence')));
 
   it.each([
     ['in the same process', () => admin.list('runs')],
