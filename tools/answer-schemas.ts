@@ -1,4 +1,5 @@
-// Derives the JSON Schema of each route's answer from its method's return type, so the two cannot differ.
+// Derives the JSON Schema of each route's answer from its method's return type, and of each public event
+// from its own type, so that neither can differ from the code.
 import { writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import {
@@ -14,6 +15,9 @@ import type { AnswerSchemas } from '../apps/api/src/openapi';
 
 /** Types that no route returns, and that the document needs all the same. */
 const ALSO = ['Problem'];
+
+/** What the event catalogue is made from. */
+const EVENTS = ['CloudEvent', 'PublicEventData'];
 
 const config = {
   ...DEFAULT_CONFIG,
@@ -61,28 +65,38 @@ function answerOf({ type }: ts.MethodDeclaration): ts.TypeNode | undefined {
 
 function visit(node: ts.Node): void {
   const answer = isRoute(node) && answerOf(node);
-  if (answer) operations.set(node.name.getText(), schemaOf(answer));
-  else if (ts.isInterfaceDeclaration(node) && ALSO.includes(node.name.text)) schemaOf(node);
+  const isType = ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
+  if (answer)
+    operations.set(
+      node.name.getText(),
+      answer.getText() === 'Readable' ? { type: 'string' } : schemaOf(answer),
+    );
+  else if (isType && [...ALSO, ...EVENTS].includes(node.name.text)) schemaOf(node);
   else ts.forEachChild(node, visit);
 }
 
 for (const file of program.getSourceFiles()) if (!file.isDeclarationFile) visit(file);
 
-const result: AnswerSchemas = { operations: {}, schemas: {} };
+const result: AnswerSchemas & { events: Record<string, object> } = {
+  operations: {},
+  schemas: {},
+  events: {},
+};
 
-/** Points references into the document's components, and gathers those. Types without a name go inline. */
-function resolved(schema: object): object {
+/** Points references into a document's components, and gathers those. Types without a name go inline. */
+function resolved(schema: object, components = result.schemas): object {
   return JSON.parse(JSON.stringify(schema), (_, value: { $ref?: string } | null) => {
     const name = value?.$ref?.replace('#/definitions/', '');
     if (name === undefined) return value;
     const target = named.get(name) ?? {};
-    if (name.startsWith('def-')) return resolved(target);
+    if (name.startsWith('def-')) return resolved(target, components);
     const component = componentName(name);
-    if (!(component in result.schemas)) Object.assign((result.schemas[component] = {}), resolved(target));
+    if (!(component in components)) Object.assign((components[component] = {}), resolved(target, components));
     return { ...value, $ref: `#/components/schemas/${component}` };
   }) as object;
 }
 
 for (const [operation, schema] of operations) result.operations[operation] = resolved(schema);
 for (const name of ALSO) resolved({ $ref: name });
+for (const name of EVENTS) resolved({ $ref: name }, result.events);
 writeFileSync('dist/answer-schemas.json', JSON.stringify(result));

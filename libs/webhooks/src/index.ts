@@ -1,5 +1,3 @@
-import type { AnyStreamKind } from '@muster/kernel';
-
+export { Resolver } from './delivery/address-guard';
+export * from './domain/streams';
 export * from './webhooks.module';
-
-export const WEBHOOK_STREAMS: AnyStreamKind[] = [];

@@ -1,4 +1,44 @@
+import { FeedModule } from '@muster/feed';
+import { Projections } from '@muster/projections';
+import { VaultModule } from '@muster/vault';
 import { Module } from '@nestjs/common';
+import {
+  CreateWebhookHandler,
+  DeleteWebhookHandler,
+  EditWebhookHandler,
+  ReplayWebhookHandler,
+  RotateWebhookSecretHandler,
+} from './commands/webhook-commands';
+import { WebhookWriter } from './commands/webhook-writer';
+import { AddressGuard, Resolver } from './delivery/address-guard';
+import { Courier } from './delivery/courier';
+import { DeliveryDuty } from './delivery/delivery-duty';
+import { Sender } from './delivery/sender';
+import { WebhooksController } from './http/webhooks.controller';
+import { GetWebhookHandler, ListDeliveriesHandler, ListWebhooksHandler } from './read-models/webhook-queries';
 
-@Module({})
-export class WebhooksModule {}
+@Module({
+  imports: [FeedModule, VaultModule],
+  controllers: [WebhooksController],
+  providers: [
+    AddressGuard,
+    Courier,
+    DeliveryDuty,
+    Resolver,
+    Sender,
+    WebhookWriter,
+    CreateWebhookHandler,
+    EditWebhookHandler,
+    RotateWebhookSecretHandler,
+    ReplayWebhookHandler,
+    DeleteWebhookHandler,
+    ListWebhooksHandler,
+    GetWebhookHandler,
+    ListDeliveriesHandler,
+  ],
+})
+export class WebhooksModule {
+  constructor(projections: Projections, delivery: DeliveryDuty) {
+    projections.addDuty(delivery);
+  }
+}

@@ -1,5 +1,44 @@
-import { OVERSEERS } from './who';
+import { OVERSEERS, READERS } from './who';
+
+const SUBSCRIBERS = 'admin auditor subscriber';
 
 export const ACCESS = {
   'GET /v1/admin/audit': OVERSEERS,
+  'GET /v1/admin/audit/export': OVERSEERS,
+  'POST /v1/admin/audit/seals': OVERSEERS,
+  'GET /v1/admin/audit/seals': OVERSEERS,
+  'GET /v1/admin/audit/seals/{sealId}': OVERSEERS,
+  'GET /v1/admin/audit/keys': OVERSEERS,
+  'POST /v1/admin/audit/verify': OVERSEERS,
+  'GET /v1/admin/agents/{id}/blame': READERS,
+
+  'GET /asyncapi.json': 'anyone',
+  'GET /v1/events': SUBSCRIBERS,
+  'GET /v1/events/snapshot': SUBSCRIBERS,
+  'GET /v1/events/stream': SUBSCRIBERS,
+
+  'POST /v1/admin/webhooks': 'admin',
+  'GET /v1/admin/webhooks': OVERSEERS,
+  'GET /v1/admin/webhooks/{webhookId}': OVERSEERS,
+  'PUT /v1/admin/webhooks/{webhookId}': 'admin',
+  'PATCH /v1/admin/webhooks/{webhookId}': 'admin',
+  'DELETE /v1/admin/webhooks/{webhookId}': 'admin',
+  'POST /v1/admin/webhooks/{webhookId}/rotate-secret': 'admin',
+  'POST /v1/admin/webhooks/{webhookId}/replay': 'admin',
+  'GET /v1/admin/webhooks/{webhookId}/deliveries': OVERSEERS,
 };
+
+const IDLE_WEBHOOK = { url: 'https://receiver.invalid/', enabled: false };
+
+export const BODIES = {
+  'POST /v1/admin/webhooks': IDLE_WEBHOOK,
+  'PUT /v1/admin/webhooks/{webhookId}': IDLE_WEBHOOK,
+};
+
+export async function furnish(admin) {
+  // Every answer is read to its end, so the event stream is asked to have one.
+  admin.headers.prefer = 'wait=0';
+  const webhook = (await admin.post('webhooks', IDLE_WEBHOOK)).body;
+  const seal = (await admin.post('audit/seals')).body;
+  return { parts: { webhookId: webhook.id, sealId: seal.id } };
+}

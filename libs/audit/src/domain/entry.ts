@@ -9,7 +9,8 @@ import {
   type Stored,
 } from '@muster/kernel';
 
-export interface AuditEntry {
+/** What an event says by itself, without the state that it met. */
+export interface EventEntry {
   /** The event's id. */
   id: string;
   type: string;
@@ -22,13 +23,22 @@ export interface AuditEntry {
   data: JsonObject;
 }
 
+export interface BeforeAndAfter {
+  /** The changed fields as they stood. Null when the event creates something, or changes no fields. */
+  before: JsonObject | null;
+  /** The same fields afterwards. Null when the event removes something, or changes no fields. */
+  after: JsonObject | null;
+}
+
+export interface AuditEntry extends EventEntry, BeforeAndAfter {}
+
 /** The kinds of stream whose events the audit log shows. */
 export abstract class AuditedStreams {
   abstract readonly kinds: readonly AnyStreamKind[];
 }
 
 /** Undefined for an event that is only Muster's own bookkeeping. */
-export function entryOf(kinds: readonly AnyStreamKind[], event: Stored<DomainEvent>): AuditEntry | undefined {
+export function entryOf(kinds: readonly AnyStreamKind[], event: Stored<DomainEvent>): EventEntry | undefined {
   const kind = kinds.find(({ category }) => category === categoryOf(event.stream));
   const { summary, withheld = [] } = own(kind?.events ?? {}, event.type) ?? {};
   if (!summary) return undefined;

@@ -1,24 +1,17 @@
 import { AgentFinder } from '@muster/agents';
 import type { Caller } from '@muster/identity';
-import { mapPage, omit, type JsonObject, type Page, type PageRequest } from '@muster/kernel';
+import { mapPage, omit, type Page, type PageRequest } from '@muster/kernel';
 import { findPage, Projections, whereGiven } from '@muster/projections';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { AuditEntry } from '../domain/entry';
-import { AuditProjection, type AuditDoc } from './audit.projection';
-
-export interface AuditFilter extends PageRequest {
-  agentId?: string;
-  actor?: string;
-  type?: string[];
-  from?: string;
-  to?: string;
-  correlationId?: string;
-}
+import type { AuditFilter } from '../domain/filter';
+import { withAgentId } from './agent-filter';
+import { AuditProjection, type AuditDoc, type EntryDetails } from './audit.projection';
 
 export class ListAudit extends Query<Page<AuditEntry>> {
   constructor(
     readonly caller: Caller,
-    readonly filter: AuditFilter,
+    readonly filter: AuditFilter & PageRequest,
   ) {
     super();
   }
@@ -33,12 +26,16 @@ export class ListAuditHandler implements IQueryHandler<ListAudit> {
   ) {}
 
   async execute({ caller, filter: asked }: ListAudit): Promise<Page<AuditEntry>> {
-    const { agentId, actor, type, from, to, correlationId } = asked;
+    const { agentId, actor, type, excludeType, from, to, correlationId } = await withAgentId(
+      this.agents,
+      caller,
+      asked,
+    );
     const filter = {
       ...whereGiven<AuditDoc>({
         workspaceId: caller.workspaceId,
-        agentId: agentId?.startsWith('@') ? (await this.agents.find(caller, agentId)).id : agentId,
-        type: type && { $in: type },
+        agentId,
+        type: (type ?? excludeType) && { ...(type && { $in: type }), $nin: excludeType ?? [] },
         time: (from ?? to) && { ...(from && { $gte: inUtc(from) }), ...(to && { $lt: inUtc(to) }) },
         correlationId,
       }),
@@ -49,7 +46,7 @@ export class ListAuditHandler implements IQueryHandler<ListAudit> {
     );
     return mapPage(page, (doc) => ({
       ...omit(doc, ['_id', 'workspaceId', 'json']),
-      data: JSON.parse(doc.json) as JsonObject,
+      ...(JSON.parse(doc.json) as EntryDetails),
     }));
   }
 }

@@ -1,25 +1,30 @@
 import type { Logged } from '@muster/event-log';
-import { workspaceOf, type AnyStreamKind, type DomainEvent } from '@muster/kernel';
+import { workspaceOf, type AnyStreamKind, type DomainEvent, type JsonObject } from '@muster/kernel';
 import type { Batch, Indexes, Projection } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
-import { AuditedStreams, entryOf, type AuditEntry } from '../domain/entry';
+import { applyChange, changeOf, type Change } from '../domain/change';
+import { AuditedStreams, entryOf, type AuditEntry, type BeforeAndAfter } from '../domain/entry';
 
-export interface AuditDoc extends Omit<AuditEntry, 'data'> {
+export type EntryDetails = Pick<AuditEntry, 'data' | 'before' | 'after'>;
+
+export interface AuditDoc extends Omit<AuditEntry, keyof EntryDetails> {
   /** The event's position. */
   _id: string;
   workspaceId: string;
-  /** The event's data as JSON: users' keys never become MongoDB's. */
+  /** Its details as JSON: users' keys never become MongoDB's. */
   json: string;
 }
 
 interface Docs {
   entries: AuditDoc;
+  /** The fields of each thing as they stand, which are the next change's `before`. */
+  subjects: { _id: string; json: string };
 }
 
 @Injectable()
 export class AuditProjection implements Projection<DomainEvent, Docs> {
   readonly name = 'audit';
-  readonly version = 1;
+  readonly version = 2;
   readonly streams: readonly AnyStreamKind[];
   readonly indexes: Indexes<Docs> = {
     entries: [
@@ -29,13 +34,15 @@ export class AuditProjection implements Projection<DomainEvent, Docs> {
       { workspaceId: 1, 'actor.id': 1, time: -1, _id: -1 },
       { correlationId: 1 },
     ],
+    subjects: [],
   };
 
   constructor({ kinds }: AuditedStreams) {
     this.streams = kinds;
   }
 
-  project(events: Logged<DomainEvent>[], { entries }: Batch<Docs>): void {
+  async project(events: Logged<DomainEvent>[], { entries, subjects }: Batch<Docs>): Promise<void> {
+    await subjects.load(events.flatMap((event) => changeOf(event)?.subject ?? []));
     for (const event of events) {
       const entry = entryOf(this.streams, event);
       if (!entry) continue;
@@ -44,8 +51,17 @@ export class AuditProjection implements Projection<DomainEvent, Docs> {
         _id: event.position,
         workspaceId: workspaceOf(event),
         ...rest,
-        json: JSON.stringify(data),
+        json: JSON.stringify({ data, ...track(changeOf(event), subjects) } satisfies EntryDetails),
       });
     }
   }
+}
+
+function track(change: Change | undefined, subjects: Batch<Docs>['subjects']): BeforeAndAfter {
+  if (!change) return { before: null, after: null };
+  const held = JSON.parse(subjects.get(change.subject)?.json ?? 'null') as JsonObject | null;
+  const { fields, before, after } = applyChange(held, change);
+  if (fields) subjects.set({ _id: change.subject, json: JSON.stringify(fields) });
+  else subjects.delete(change.subject);
+  return { before, after };
 }

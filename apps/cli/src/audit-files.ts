@@ -1,0 +1,44 @@
+import { createPublicKey } from 'node:crypto';
+import { open, readFile } from 'node:fs/promises';
+import { SealFields, type Seal } from '@muster/audit';
+import { parse } from '@muster/http';
+import { messageOf } from '@muster/kernel';
+import { StartupError } from '@muster/settings';
+import { printable } from './terminal';
+
+export async function* linesOf(file: string): AsyncGenerator<string> {
+  try {
+    yield* (await open(file)).readLines();
+  } catch (error) {
+    throw unusable(file, 'an export', error);
+  }
+}
+
+export function readSeal(file: string): Promise<Seal> {
+  return reading(file, 'a seal', (text) => parse(SealFields, JSON.parse(text)));
+}
+
+/** One key as PEM, or the answer of `GET /v1/admin/audit/keys`, or one item of that. */
+export function readKeys(file: string): Promise<string[]> {
+  return reading(file, 'a public key', (text) => {
+    const json = (text.startsWith('{') ? JSON.parse(text) : { publicKey: text.replace(/\s*\n/g, '\n') }) as {
+      publicKey: string;
+      items?: { publicKey: string }[];
+    };
+    return (json.items ?? [json]).map(({ publicKey }) =>
+      createPublicKey(publicKey).export({ type: 'spki', format: 'pem' }).toString(),
+    );
+  });
+}
+
+async function reading<T>(file: string, what: string, interpret: (text: string) => T): Promise<T> {
+  try {
+    return interpret((await readFile(file, 'utf8')).trim());
+  } catch (error) {
+    throw unusable(file, what, error);
+  }
+}
+
+function unusable(file: string, what: string, error: unknown): StartupError {
+  return new StartupError(printable(`Cannot read ${file} as ${what}: ${messageOf(error)}`));
+}

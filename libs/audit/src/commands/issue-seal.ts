@@ -1,0 +1,65 @@
+import { Keyring, Streams } from '@muster/event-log';
+import type { Caller } from '@muster/identity';
+import { Clock, Ids, omit, Refused } from '@muster/kernel';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { sealHeadsStream, sealStream, type Seal } from '../domain/seal';
+import { signSeal, type Statement } from '../proof/seal-keys';
+import { Verifier } from '../proof/verifier';
+import { WorkspaceHistory } from '../read-models/workspace-history';
+
+const HEADS_PER_EVENT = 2_000;
+
+export class IssueSeal extends Command<Seal> {
+  constructor(readonly caller: Caller) {
+    super();
+  }
+}
+
+@CommandHandler(IssueSeal)
+export class IssueSealHandler implements ICommandHandler<IssueSeal> {
+  constructor(
+    private readonly streams: Streams,
+    private readonly history: WorkspaceHistory,
+    private readonly keyring: Keyring,
+    private readonly clock: Clock,
+    private readonly ids: Ids,
+  ) {}
+
+  async execute({ caller }: IssueSeal): Promise<Seal> {
+    const { workspaceId } = caller;
+    const seal = signSeal(await this.survey(workspaceId), this.keyring);
+    // The heads go first, so that a seal on record always has them all.
+    for (let from = 0; from < seal.heads.length; from += HEADS_PER_EVENT) {
+      const heads = seal.heads.slice(from, from + HEADS_PER_EVENT);
+      await this.streams.execute(sealHeadsStream, { workspaceId, id: seal.id }, caller, () => [
+        { type: 'SealHeadsListed', data: { heads } },
+      ]);
+    }
+    await this.streams.execute(sealStream, { workspaceId }, caller, () => [
+      { type: 'SealIssued', data: omit(seal, ['heads']) },
+    ]);
+    return seal;
+  }
+
+  private async survey(workspaceId: string): Promise<Statement> {
+    const verifier = new Verifier();
+    let position = '';
+    for await (const event of this.history.of(workspaceId)) {
+      verifier.add(event);
+      position = event.position;
+    }
+    const { events, faults } = verifier.finish();
+    if (faults[0])
+      throw Refused.conflict('history_broken', `A broken history is not sealed. ${faults[0].message}`);
+    const { heads, orderHash } = verifier;
+    return {
+      id: this.ids.next(),
+      workspaceId,
+      time: this.clock.now().toISOString(),
+      position,
+      events,
+      orderHash,
+      heads,
+    };
+  }
+}

@@ -1,0 +1,67 @@
+import {
+  keysOf,
+  omit,
+  own,
+  pick,
+  sameJson,
+  type DomainEvent,
+  type JsonObject,
+  type Stored,
+} from '@muster/kernel';
+import type { BeforeAndAfter } from './entry';
+
+interface Effect {
+  /** Which thing, where one stream holds several. */
+  part?: unknown;
+  /** Null removes the thing. */
+  sets: unknown;
+}
+
+const edits = ({ changes }: JsonObject): Effect => ({ sets: changes });
+const removes = (): Effect => ({ sets: null });
+
+/** What each type of event does to the fields of the thing that it is about. */
+const EFFECTS: Record<string, (data: JsonObject) => Effect> = {
+  WorkspaceCreated: ({ name }) => ({ sets: { name, refuseDispatchWhenPaused: false } }),
+  WorkspaceEdited: edits,
+  MemberSet: ({ subject, kind, roles }) => ({ part: subject, sets: { kind, roles } }),
+  MemberRemoved: ({ subject }) => ({ part: subject, sets: null }),
+  AgentCreated: ({ definition }) => ({
+    sets: { ...(definition as JsonObject), pausedByHand: false, archived: false },
+  }),
+  ProfileEdited: edits,
+  AgentReverted: edits,
+  AgentPaused: () => ({ sets: { pausedByHand: true } }),
+  AgentResumed: () => ({ sets: { pausedByHand: false } }),
+  AgentArchived: () => ({ sets: { archived: true } }),
+  AgentUnarchived: () => ({ sets: { archived: false } }),
+  AgentDeleted: removes,
+  WebhookCreated: (data) => ({ part: data.webhookId, sets: omit(data, ['webhookId', 'after']) }),
+  WebhookEdited: ({ webhookId, changes }) => ({ part: webhookId, sets: changes }),
+  WebhookDeleted: ({ webhookId }) => ({ part: webhookId, sets: null }),
+};
+
+export interface Change {
+  /** Names the changed thing, uniquely in the log. */
+  subject: string;
+  sets: JsonObject | null;
+}
+
+export function changeOf({ stream, type, data }: Stored<DomainEvent>): Change | undefined {
+  const effect = own(EFFECTS, type)?.(data as JsonObject);
+  return effect && { subject: JSON.stringify([stream, effect.part]), sets: effect.sets as Change['sets'] };
+}
+
+/** `held` and `fields` are all of the thing's fields, before and after. */
+export function applyChange(
+  held: JsonObject | null,
+  { sets }: Change,
+): BeforeAndAfter & { fields: JsonObject | null } {
+  if (!held || !sets) return { before: held, after: sets, fields: sets };
+  const changed = keysOf(sets).filter((field) => !sameJson(held[field], sets[field]));
+  return {
+    before: Object.fromEntries(changed.map((field) => [field, held[field] ?? null])),
+    after: pick(sets, changed),
+    fields: { ...held, ...sets },
+  };
+}

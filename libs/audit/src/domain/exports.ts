@@ -1,0 +1,24 @@
+import { keysOf, type StreamKind } from '@muster/kernel';
+import type { AuditFilter } from './filter';
+
+export const EXPORT_FORMATS = ['ndjson', 'csv'] as const;
+
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+export interface ExportEvent {
+  type: 'AuditExported';
+  data: { format: ExportFormat; filter: AuditFilter };
+}
+
+export const exportStream: StreamKind<null, ExportEvent> = {
+  category: 'exports',
+  events: {
+    AuditExported: {
+      summary: ({ format, filter }) =>
+        `Exported the history as ${format}${keysOf(filter).length > 0 ? `, filtered by ${keysOf(filter).join(', ')}` : ''}`,
+    },
+  },
+  initial: null,
+  evolve: () => null,
+  snapshot: { version: 1, restore: () => null },
+};

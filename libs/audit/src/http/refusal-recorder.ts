@@ -1,0 +1,88 @@
+import { Streams } from '@muster/event-log';
+import { header } from '@muster/http';
+import {
+  AccessGuard,
+  AGENT_TOKEN_PREFIX,
+  AgentCredentials,
+  workspaceStream,
+  type Caller,
+} from '@muster/identity';
+import { ID_PATTERN, Log } from '@muster/kernel';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { recordRefusal, refusalStream, type Refusal } from '../domain/refusals';
+
+const MAX_PATH = 300;
+
+type TurnedAway = Omit<Caller, 'roles'>;
+
+/** Puts refusals of access on record, before they are answered. Bad input and conflicts store nothing. */
+@Injectable()
+export class RefusalRecorder implements OnModuleInit {
+  constructor(
+    private readonly host: HttpAdapterHost,
+    private readonly streams: Streams,
+    private readonly guard: AccessGuard,
+    private readonly agents: AgentCredentials,
+    private readonly logger: Log,
+  ) {}
+
+  onModuleInit(): void {
+    this.host.httpAdapter
+      .getInstance<FastifyInstance>()
+      .addHook('onSend', (request, reply, payload, done) => {
+        const refusal = refusalOfAccess(request, reply);
+        if (!refusal) return done(null, payload);
+        void this.record(request, refusal)
+          .catch((error: unknown) => this.logger.warn({ err: error }, 'could not audit a refused request'))
+          .then(() => done(null, payload));
+      });
+  }
+
+  private async record(request: FastifyRequest, refusal: Refusal): Promise<void> {
+    const caller = request.caller ?? (await this.outsider(request));
+    if (!caller) return;
+    const { workspaceId, actor } = caller;
+    if (!(await this.streams.view(workspaceStream, { workspaceId }))) return;
+    await this.streams.execute(refusalStream, { workspaceId }, caller, (tally, { now }) =>
+      recordRefusal(tally, refusal, actor, now),
+    );
+  }
+
+  /** A person goes on record in the workspace that they tried. An agent does in its own, which answers for it. */
+  private async outsider(request: FastifyRequest): Promise<TurnedAway | undefined> {
+    const origin = { correlationId: request.correlationId, causationId: request.id };
+    const token = header(request, 'authorization')?.split(' ').at(-1);
+    if (token?.startsWith(AGENT_TOKEN_PREFIX)) {
+      const agent = await this.agents.verify(token);
+      return agent && { ...origin, workspaceId: agent.workspaceId, actor: agent.actor };
+    }
+    const workspaceId = triedWorkspace(request);
+    if (workspaceId === undefined) return undefined;
+    if (!request.visitor) await this.guard.admit(request, { access: 'signed-in' });
+    return request.visitor && { ...origin, workspaceId, actor: request.visitor.actor };
+  }
+}
+
+function refusalOfAccess(
+  { method, url }: FastifyRequest,
+  { statusCode, failure }: FastifyReply,
+): Refusal | undefined {
+  if (!failure || (statusCode !== 403 && failure.code !== 'workspace_not_found')) return undefined;
+  return {
+    method,
+    path: url.replace(/\?.*/s, '').slice(0, MAX_PATH),
+    status: statusCode,
+    code: failure.code,
+  };
+}
+
+function triedWorkspace(request: FastifyRequest): string | undefined {
+  const [{ ws }, { workspace }] = [
+    request.params as { ws?: string },
+    request.query as { workspace?: unknown },
+  ];
+  const named = ws ?? header(request, 'x-workspace-id') ?? workspace;
+  return typeof named === 'string' && ID_PATTERN.test(named) ? named : undefined;
+}

@@ -1,0 +1,98 @@
+import { isObject } from '@muster/kernel';
+import { stringify } from 'csv-stringify/sync';
+import type { Seal } from '../domain/seal';
+import type { EventEntry } from '../domain/entry';
+import { Verifier, type Link, type Verification } from './verifier';
+
+/** An event as it is stored, and its number in the export. The number shows a slip, and proves nothing. */
+export interface ExportedEvent extends Link {
+  sequence: number;
+}
+
+/** JSON allows these in a string, and some readers of lines would break there. */
+const LINE_BREAKS = /[\u0085\u2028\u2029]/g;
+
+export function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+export function ndjsonLine({ id, stream, revision, type, data, metadata }: Link, sequence: number): string {
+  const exported: ExportedEvent = { sequence, id, stream, revision, type, data, metadata };
+  return `${JSON.stringify(exported).replace(LINE_BREAKS, escaped)}\n`;
+}
+
+/** Each line that is not blank, with its event if it holds one. */
+export async function* readExport(
+  lines: AsyncIterable<string>,
+): AsyncGenerator<{ line: number; event?: ExportedEvent }> {
+  let line = 0;
+  for await (const text of lines) {
+    line++;
+    if (text.trim() !== '') yield { line, event: eventIn(text.trim()) };
+  }
+}
+
+export async function verifyExport(
+  lines: AsyncIterable<string>,
+  seal?: Seal,
+  trustedKeys?: string[],
+): Promise<Verification> {
+  const verifier = new Verifier(seal, trustedKeys);
+  let due = 1;
+  for await (const { line, event } of readExport(lines)) {
+    if (!event) {
+      verifier.report({ code: 'unreadable', message: 'This is not an event of an NDJSON export.', line });
+      due++;
+      continue;
+    }
+    verifier.add(event, line);
+    if (event.sequence !== due) {
+      const message = `The export's event ${event.sequence} stands where its event ${due} is due.`;
+      verifier.report({ code: event.sequence > due ? 'missing' : 'reordered', message, line });
+    }
+    due = event.sequence + 1;
+  }
+  if (due === 1) verifier.report({ code: 'unreadable', message: 'The file holds no events.' });
+  return verifier.finish();
+}
+
+function eventIn(text: string): ExportedEvent | undefined {
+  try {
+    const value: unknown = JSON.parse(text, refusingInfinity);
+    const isEvent =
+      isObject(value) &&
+      [value.id, value.stream, value.type].every((member) => typeof member === 'string') &&
+      [value.sequence, value.revision].every(Number.isSafeInteger);
+    return isEvent ? (value as unknown as ExportedEvent) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** `1e999` is JSON, and has no canonical form to hash. */
+function refusingInfinity(_: string, value: unknown): unknown {
+  if (typeof value === 'number' && !Number.isFinite(value)) throw new RangeError('The number is too large.');
+  return value;
+}
+
+const CSV_COLUMNS: Record<string, (entry: EventEntry) => string | null> = {
+  id: ({ id }) => id,
+  time: ({ time }) => time,
+  type: ({ type }) => type,
+  actorKind: ({ actor }) => actor.kind,
+  actorId: ({ actor }) => actor.id,
+  actorName: ({ actor }) => actor.name,
+  agentId: ({ agentId }) => agentId,
+  summary: ({ summary }) => summary,
+  correlationId: ({ correlationId }) => correlationId,
+  causationId: ({ causationId }) => causationId,
+  data: ({ data }) => JSON.stringify(data),
+};
+
+export const CSV_HEADER = `${Object.keys(CSV_COLUMNS).join(',')}\r\n`;
+
+export function csvLine(entry: EventEntry): string {
+  // Some spreadsheets trim a cell before they look for a formula, which the library does not allow for.
+  const cells = Object.values(CSV_COLUMNS).map((cellOf) => cellOf(entry)?.replace(/^\s/, "'$&"));
+  return stringify([cells], { escape_formulas: true, quoted: true, record_delimiter: 'windows' });
+}

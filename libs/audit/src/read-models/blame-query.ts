@@ -1,0 +1,27 @@
+import { AgentFinder, agentStream, keyOf } from '@muster/agents';
+import { Streams } from '@muster/event-log';
+import type { Caller } from '@muster/identity';
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { blame, type Blame } from '../domain/blame';
+
+export class GetBlame extends Query<Blame> {
+  constructor(
+    readonly caller: Caller,
+    readonly ref: string,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetBlame)
+export class GetBlameHandler implements IQueryHandler<GetBlame> {
+  constructor(
+    private readonly finder: AgentFinder,
+    private readonly streams: Streams,
+  ) {}
+
+  async execute({ caller, ref }: GetBlame): Promise<Blame> {
+    const agent = await this.finder.find(caller, ref, { deleted: true });
+    return blame(this.streams.replay(agentStream, keyOf(agent)));
+  }
+}

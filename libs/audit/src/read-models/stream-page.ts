@@ -1,0 +1,34 @@
+import type { Logged, Streams } from '@muster/event-log';
+import {
+  badCursor,
+  decodeCursor,
+  encodeCursor,
+  PAGE_SIZE,
+  pageOf,
+  type DomainEvent,
+  type Page,
+  type PageRequest,
+  type StreamKey,
+  type StreamKind,
+} from '@muster/kernel';
+
+/** A page of a stream's events, newest first. */
+export async function streamPage<State, E extends DomainEvent>(
+  streams: Streams,
+  kind: StreamKind<State, E>,
+  key: StreamKey,
+  { limit = PAGE_SIZE.default, cursor }: PageRequest,
+): Promise<Page<Logged<E>>> {
+  const events: Logged<E>[] = [];
+  for await (const event of streams.events(kind, key, { from: revisionIn(cursor), backwards: true })) {
+    if (events.push(event) > limit) break;
+  }
+  return pageOf(events, limit, ({ revision }) => encodeCursor([revision - 1]));
+}
+
+function revisionIn(cursor: string | undefined): number | undefined {
+  if (cursor === undefined) return undefined;
+  const [revision] = decodeCursor(cursor, 1);
+  if (typeof revision === 'number' && Number.isSafeInteger(revision) && revision >= 0) return revision;
+  throw badCursor();
+}

@@ -1,0 +1,101 @@
+import { Readable } from 'node:stream';
+import { pause, type Mark } from '@muster/event-log';
+import { header } from '@muster/http';
+import { AccessGuard } from '@muster/identity';
+import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { CloudEvent } from '../domain/cloud-event';
+import { cursorOf } from '../read-models/cursors';
+import { Feed, type Subscription } from '../read-models/feed';
+
+const RECONNECT_MS = 1_000;
+const RECHECK_MS = 500;
+
+/** Proxies close a connection that stays silent. */
+const HEARTBEAT_MS = 15_000;
+
+/** A reader that does not take the end of its stream by then is cut off. */
+const FAREWELL_MS = 1_000;
+
+/** Server-sent events. A stream lasts while its reader listens, its caller is admitted, and the server runs. */
+@Injectable()
+export class EventStreams implements BeforeApplicationShutdown {
+  private readonly open = new Set<AbortController>();
+  private isClosing = false;
+
+  constructor(
+    private readonly feed: Feed,
+    private readonly guard: AccessGuard,
+  ) {}
+
+  beforeApplicationShutdown(): void {
+    this.isClosing = true;
+    for (const ended of this.open) ended.abort();
+  }
+
+  start(reply: FastifyReply, subscription: Subscription, after: Mark | undefined): Readable {
+    const ended = new AbortController();
+    const body = Readable.from(this.messages(reply.request, subscription, after, ended.signal), {
+      objectMode: false,
+    });
+    this.open.add(ended);
+    body.once('close', () => ended.abort());
+    reply.raw.once('close', () => ended.abort());
+    if (this.isClosing || reply.raw.destroyed) ended.abort();
+    // Apart from the messages, which stand still while a reader does.
+    void this.whileAdmitted(reply.request, ended.signal).then(() => {
+      ended.abort();
+      this.open.delete(ended);
+      setTimeout(() => reply.raw.writableFinished || reply.raw.destroy(), FAREWELL_MS).unref();
+    });
+    void reply
+      .type('text/event-stream; charset=utf-8')
+      .headers({ connection: 'close', 'x-accel-buffering': 'no' });
+    return body;
+  }
+
+  private async *messages(
+    request: FastifyRequest,
+    subscription: Subscription,
+    after: Mark | undefined,
+    ended: AbortSignal,
+  ): AsyncGenerator<string> {
+    const leaveAt = performance.now() + preferredWaitMs(request);
+    let spokeAt = performance.now();
+    yield `retry: ${RECONNECT_MS}\n${after ? bookmark(after) : '\n'}`;
+    for await (const { items, next, caughtUp } of this.feed.follow(subscription, after, ended)) {
+      if (items.length > 0 || performance.now() - spokeAt > HEARTBEAT_MS) {
+        if (!(await this.isAdmitted(request))) return;
+        yield items.length > 0 ? items.map(message).join('') : bookmark(next);
+        spokeAt = performance.now();
+      }
+      if (caughtUp && performance.now() >= leaveAt) return;
+    }
+  }
+
+  private async whileAdmitted(request: FastifyRequest, ended: AbortSignal): Promise<void> {
+    while ((await pause(RECHECK_MS, ended)) && (await this.isAdmitted(request)));
+  }
+
+  /** The cause is not lost: the reader reconnects, and is told it then. */
+  private isAdmitted(request: FastifyRequest): Promise<boolean> {
+    return this.guard.admit(request, { access: 'feed:read' }).then(
+      () => true,
+      () => false,
+    );
+  }
+}
+
+function message(event: CloudEvent): string {
+  return `id: ${event.cursor}\ndata: ${JSON.stringify(event)}\n\n`;
+}
+
+/** Without data it is no event, and only moves the place from which a reader resumes. */
+function bookmark(mark: Mark): string {
+  return `id: ${cursorOf(mark)}\n\n`;
+}
+
+/** RFC 7240's `Prefer: wait=<seconds>`, for a script that wants the stream to end. */
+function preferredWaitMs(request: FastifyRequest): number {
+  return Number(/\bwait=(\d+)/.exec(header(request, 'prefer') ?? '')?.[1] ?? Infinity) * 1000;
+}

@@ -1,0 +1,75 @@
+import {
+  allEvents,
+  EventLog,
+  isErasable,
+  isPosition,
+  LogTail,
+  type Mark,
+  type Position,
+} from '@muster/event-log';
+import { Refused, Unavailable } from '@muster/kernel';
+import { CATCH_UP_MS } from '@muster/projections';
+import { Injectable } from '@nestjs/common';
+
+const CURSOR = /^([0-9a-f]{12})\.([0-9a-f]{32})\.([0-9a-f-]{36})$/;
+
+export function cursorOf({ logId, position, eventId }: Mark): string {
+  return `${logId}.${position}.${eventId}`;
+}
+
+/** Turns what a subscriber sends into a place in this log that this process has reached. */
+@Injectable()
+export class Cursors {
+  constructor(
+    private readonly log: EventLog,
+    private readonly tail: LogTail,
+  ) {}
+
+  /** Past every write that any process has acknowledged. */
+  async now(): Promise<Mark> {
+    if (await this.tail.reach(await this.endOfLog(), CATCH_UP_MS)) return this.tail.head;
+    throw new Unavailable('feed_behind', 'This process has not caught up with the event log yet.');
+  }
+
+  /** Undefined is the start of the log. `path` names the parameter or header in a refusal. */
+  async resolve(cursor: string | undefined, path: string): Promise<Mark | undefined> {
+    const now = await this.now();
+    if (cursor === undefined) return undefined;
+    if (cursor === 'now') return now;
+
+    const mark = markIn(cursor);
+    if (!mark) throw Refused.field(path, 'is not a cursor of the event feed', 'invalid_cursor');
+    const remedy = 'start again from the snapshot';
+    if (mark.logId !== now.logId)
+      throw Refused.field(
+        path,
+        `comes from another event log, as after a move to a new store; ${remedy}`,
+        'foreign_cursor',
+      );
+    if (await this.tail.holds(mark)) return mark;
+    throw Refused.field(
+      path,
+      `names an event that the log no longer holds, as after a restore; ${remedy}`,
+      'lost_cursor',
+    );
+  }
+
+  /** For a cursor that the log itself holds. A move keeps the events' ids, so the place is found again by its id. */
+  async recover(cursor: string): Promise<Mark | undefined> {
+    const mark = markIn(cursor);
+    if (!mark || (await this.tail.holds(mark))) return mark;
+    for await (const event of allEvents(this.log))
+      if (event.id === mark.eventId) return this.tail.markOf(event);
+    return undefined;
+  }
+
+  private async endOfLog(limit = 1): Promise<Position> {
+    const { events } = await this.log.readAll({ backwards: true, limit });
+    return events.find(({ stream }) => !isErasable(stream))?.position ?? this.endOfLog(limit * 8);
+  }
+}
+
+function markIn(cursor: string): Mark | undefined {
+  const [, logId = '', position = '', eventId = ''] = CURSOR.exec(cursor) ?? [];
+  return isPosition(position) ? { logId, position, eventId } : undefined;
+}

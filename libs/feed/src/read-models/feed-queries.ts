@@ -1,0 +1,91 @@
+import { AgentFinder, isWithin } from '@muster/agents';
+import { recordOf, withAgentId, type AgentRecord } from '@muster/audit';
+import type { Caller } from '@muster/identity';
+import { Clock, monthOf, PAGE_SIZE } from '@muster/kernel';
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import type { CloudEvent } from '../domain/cloud-event';
+import { cursorOf, Cursors } from './cursors';
+import { Feed, type Subscription } from './feed';
+import { RegistryAt } from './registry-at';
+
+export interface FeedFilter {
+  after?: string;
+  types?: string[];
+  agentId?: string;
+}
+
+export interface FeedPage {
+  items: CloudEvent[];
+  /** Pass it as `after`. It is never null, and moves on also when a page is empty. */
+  nextCursor: string;
+  /** False while there is more to read right away, even after an empty page. */
+  caughtUp: boolean;
+}
+
+export interface RegistrySnapshot {
+  items: AgentRecord[];
+  /** The feed from here has every change that the items lack, and no other. */
+  cursor: string;
+}
+
+export async function subscriptionOf(
+  finder: AgentFinder,
+  caller: Caller,
+  filter: FeedFilter,
+): Promise<Subscription> {
+  const { types, agentId } = await withAgentId(finder, caller, filter);
+  return { workspaceId: caller.workspaceId, viewer: caller.actor.id, types, agentId };
+}
+
+export class ReadFeed extends Query<FeedPage> {
+  constructor(
+    readonly caller: Caller,
+    readonly filter: FeedFilter & { limit?: number },
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ReadFeed)
+export class ReadFeedHandler implements IQueryHandler<ReadFeed> {
+  constructor(
+    private readonly feed: Feed,
+    private readonly cursors: Cursors,
+    private readonly finder: AgentFinder,
+  ) {}
+
+  async execute({ caller, filter }: ReadFeed): Promise<FeedPage> {
+    const subscription = await subscriptionOf(this.finder, caller, filter);
+    const after = await this.cursors.resolve(filter.after, 'after');
+    const { items, next, caughtUp } = await this.feed.read(
+      subscription,
+      after,
+      filter.limit ?? PAGE_SIZE.default,
+    );
+    return { items, nextCursor: cursorOf(next), caughtUp };
+  }
+}
+
+export class GetSnapshot extends Query<RegistrySnapshot> {
+  constructor(readonly caller: Caller) {
+    super();
+  }
+}
+
+@QueryHandler(GetSnapshot)
+export class GetSnapshotHandler implements IQueryHandler<GetSnapshot> {
+  constructor(
+    private readonly registry: RegistryAt,
+    private readonly cursors: Cursors,
+    private readonly clock: Clock,
+  ) {}
+
+  async execute({ caller }: GetSnapshot): Promise<RegistrySnapshot> {
+    const now = await this.cursors.now();
+    const all = await this.registry.agents(caller.workspaceId, now.position, monthOf(this.clock.now()));
+    return {
+      items: all.filter(({ agent }) => isWithin(agent, caller, {})).map(recordOf),
+      cursor: cursorOf(now),
+    };
+  }
+}

@@ -1,0 +1,131 @@
+import { PUBLIC_TYPES } from '@muster/feed';
+import { anyText, Flag, ID, Ignores, line, PageQuery, PartialOf, SomeOf, Text } from '@muster/http';
+import { Call, Route, type Caller } from '@muster/identity';
+import type { Page } from '@muster/kernel';
+import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import {
+  CreateWebhook,
+  DeleteWebhook,
+  EditWebhook,
+  ReplayWebhook,
+  RotateWebhookSecret,
+  type WebhookWithSecret,
+} from '../commands/webhook-commands';
+import {
+  GetWebhook,
+  ListDeliveries,
+  ListWebhooks,
+  type Delivery,
+  type WebhookView,
+} from '../read-models/webhook-queries';
+
+const clearable = { optional: true, nullable: true };
+
+@Ignores('id', 'createdAt', 'delivery')
+class WebhookFields {
+  @Text(line(2048)) url!: string;
+  @Text(line(500), clearable) description?: string | null;
+  @SomeOf(PUBLIC_TYPES, 1, { ...clearable, description: 'Every public type when null.' }) types?:
+    string[] | null;
+  @Text(ID, { ...clearable, description: "Only this agent's events." }) agentId?: string | null;
+  @Flag({ optional: true, description: 'While false, events wait.' }) enabled?: boolean;
+}
+
+class NewWebhook extends WebhookFields {
+  @Text(anyText(4096), { optional: true, description: 'A cursor of the feed. `now` when left out.' })
+  after?: string;
+}
+
+class WebhookChanges extends PartialOf(WebhookFields) {}
+
+class ReplayRequest {
+  @Text(anyText(4096), {
+    optional: true,
+    description: 'A cursor, or `now`. From the first event when left out.',
+  })
+  after?: string;
+}
+
+@ApiTags('Webhooks')
+@Controller('v1/admin/webhooks')
+export class WebhooksController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+  ) {}
+
+  @Post()
+  @Route('Add a webhook; its secret is shown this once', { access: 'settings:write', status: 201 })
+  createWebhook(
+    @Call() caller: Caller,
+    @Body() { after, ...settings }: NewWebhook,
+  ): Promise<WebhookWithSecret> {
+    return this.commands.execute(new CreateWebhook(caller, settings, after));
+  }
+
+  @Get()
+  @Route('List the webhooks, oldest first', { access: 'settings:read' })
+  listWebhooks(@Call() caller: Caller, @Query() page: PageQuery): Promise<Page<WebhookView>> {
+    return this.queries.execute(new ListWebhooks(caller, page));
+  }
+
+  @Get(':webhookId')
+  @Route('Read a webhook, and how far it has got', { access: 'settings:read' })
+  getWebhook(@Call() caller: Caller, @Param('webhookId') id: string): Promise<WebhookView> {
+    return this.queries.execute(new GetWebhook(caller, id));
+  }
+
+  @Patch(':webhookId')
+  @Route('Change a webhook', { access: 'settings:write' })
+  patchWebhook(
+    @Call() caller: Caller,
+    @Param('webhookId') id: string,
+    @Body() changes: WebhookChanges,
+  ): Promise<WebhookView> {
+    return this.commands.execute(new EditWebhook(caller, id, changes));
+  }
+
+  @Put(':webhookId')
+  @Route('Replace the fields given', { access: 'settings:write' })
+  putWebhook(
+    @Call() caller: Caller,
+    @Param('webhookId') id: string,
+    @Body() fields: WebhookFields,
+  ): Promise<WebhookView> {
+    return this.commands.execute(new EditWebhook(caller, id, fields));
+  }
+
+  @Delete(':webhookId')
+  @Route('Delete a webhook, and erase its secret', { access: 'settings:write', status: 204 })
+  deleteWebhook(@Call() caller: Caller, @Param('webhookId') id: string): Promise<void> {
+    return this.commands.execute(new DeleteWebhook(caller, id));
+  }
+
+  @Post(':webhookId/rotate-secret')
+  @Route("Replace a webhook's secret", { access: 'settings:write' })
+  rotateWebhookSecret(@Call() caller: Caller, @Param('webhookId') id: string): Promise<WebhookWithSecret> {
+    return this.commands.execute(new RotateWebhookSecret(caller, id));
+  }
+
+  @Post(':webhookId/replay')
+  @Route('Deliver from a cursor on, which may lie behind or ahead', { access: 'settings:write' })
+  replayWebhook(
+    @Call() caller: Caller,
+    @Param('webhookId') id: string,
+    @Body() { after }: ReplayRequest,
+  ): Promise<WebhookView> {
+    return this.commands.execute(new ReplayWebhook(caller, id, after));
+  }
+
+  @Get(':webhookId/deliveries')
+  @Route("List a webhook's attempts, newest first", { access: 'settings:read' })
+  listDeliveries(
+    @Call() caller: Caller,
+    @Param('webhookId') id: string,
+    @Query() page: PageQuery,
+  ): Promise<Page<Delivery>> {
+    return this.queries.execute(new ListDeliveries(caller, id, page));
+  }
+}

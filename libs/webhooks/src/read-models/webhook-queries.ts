@@ -1,0 +1,103 @@
+import { streamPage } from '@muster/audit';
+import { Streams } from '@muster/event-log';
+import type { Caller } from '@muster/identity';
+import { omit, pageBy, pick, type Page, type PageRequest } from '@muster/kernel';
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import {
+  deliveryStream,
+  progressOf,
+  type DeliveryAttempt,
+  type DeliveryProgress,
+} from '../domain/deliveries';
+import { webhookIn, webhookStream, type Webhook, type WebhookSettings } from '../domain/webhook';
+
+export interface WebhookView extends WebhookSettings {
+  id: string;
+  createdAt: string;
+  delivery: Pick<DeliveryProgress, 'cursor' | 'failures' | 'retryAt'>;
+}
+
+export interface Delivery extends DeliveryAttempt {
+  time: string;
+  retryAt: string | null;
+}
+
+export async function webhookView(
+  streams: Streams,
+  workspaceId: string,
+  webhook: Webhook,
+): Promise<WebhookView> {
+  const progress = progressOf(webhook, await streams.view(deliveryStream, { workspaceId, id: webhook.id }));
+  return {
+    ...omit(webhook, ['after', 'round', 'revision']),
+    delivery: pick(progress, ['cursor', 'failures', 'retryAt']),
+  };
+}
+
+export class ListWebhooks extends Query<Page<WebhookView>> {
+  constructor(
+    readonly caller: Caller,
+    readonly page: PageRequest,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListWebhooks)
+export class ListWebhooksHandler implements IQueryHandler<ListWebhooks> {
+  constructor(private readonly streams: Streams) {}
+
+  async execute({ caller: { workspaceId }, page }: ListWebhooks): Promise<Page<WebhookView>> {
+    const webhooks = await this.streams.current(webhookStream, { workspaceId });
+    const { items, nextCursor } = pageBy(webhooks, ({ createdAt, id }) => createdAt + id, page);
+    return {
+      items: await Promise.all(items.map((item) => webhookView(this.streams, workspaceId, item))),
+      nextCursor,
+    };
+  }
+}
+
+export class GetWebhook extends Query<WebhookView> {
+  constructor(
+    readonly caller: Caller,
+    readonly webhookId: string,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetWebhook)
+export class GetWebhookHandler implements IQueryHandler<GetWebhook> {
+  constructor(private readonly streams: Streams) {}
+
+  async execute({ caller: { workspaceId }, webhookId }: GetWebhook): Promise<WebhookView> {
+    const webhooks = await this.streams.current(webhookStream, { workspaceId });
+    return webhookView(this.streams, workspaceId, webhookIn(webhooks, webhookId));
+  }
+}
+
+export class ListDeliveries extends Query<Page<Delivery>> {
+  constructor(
+    readonly caller: Caller,
+    readonly webhookId: string,
+    readonly page: PageRequest,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListDeliveries)
+export class ListDeliveriesHandler implements IQueryHandler<ListDeliveries> {
+  constructor(private readonly streams: Streams) {}
+
+  async execute({ caller: { workspaceId }, webhookId, page }: ListDeliveries): Promise<Page<Delivery>> {
+    const { id } = webhookIn(await this.streams.current(webhookStream, { workspaceId }), webhookId);
+    const { items, nextCursor } = await streamPage(this.streams, deliveryStream, { workspaceId, id }, page);
+    const deliveries = items.flatMap(({ type, data, metadata }) =>
+      type === 'DeliveryAttempted'
+        ? { ...omit(data, ['progress']), time: metadata.time, retryAt: data.progress.retryAt }
+        : [],
+    );
+    return { items: deliveries, nextCursor };
+  }
+}
