@@ -32,8 +32,8 @@ const openStream = (api, query = '') =>
   fetch(`${api.url}/v1/events/stream?${query}`, { headers: api.headers });
 
 it('gives a subscriber that is cut off at random, while two processes write, every event once and in order', async () => {
-  const other = await MusterProcess.start({ ...muster.env, PORT: '0' });
-  const urls = [muster.url, other.url];
+  const writers = await Promise.all(times(2, () => MusterProcess.start({ ...muster.env, PORT: '0' })));
+  const urls = writers.map(({ url }) => url);
   const reader = await admin.member(['subscriber', 'runner']);
   const patience = fc.sample(fc.integer({ min: 1, max: 9 }), { ...SEEDED, numRuns: 1000 });
   const [received, snapshots] = [[], []];
@@ -64,7 +64,7 @@ it('gives a subscriber that is cut off at random, while two processes write, eve
     }, 10_000);
   } finally {
     source.close();
-    await other.kill();
+    await Promise.all(writers.map((writer) => writer.kill()));
   }
   expect(connections).toBeGreaterThan(10);
   expect(typesOf(received)).toEqual(

@@ -46,7 +46,7 @@ export async function randomHistory(admin, length, seed = SEEDED.seed) {
     .sample(fc.noBias(choice), { seed, numRuns: length })
     .map(([step, who, n]) => async (api) => {
       const answer = await step(Object.assign(api.with({}), { runner: runner.at(api.url) }), `a${who}`, n);
-      expect(answer.status).toBeLessThan(500);
+      if (answer.status >= 500) throw new Error(`${step} failed: ${JSON.stringify(answer.body)}`);
     });
   return [...creations, ...steps];
 }

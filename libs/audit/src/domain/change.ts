@@ -18,7 +18,8 @@ interface Effect {
 }
 
 const edits = ({ changes }: JsonObject): Effect => ({ sets: changes });
-const removes = (): Effect => ({ sets: null });
+const savesEntry = ({ id, fields }: JsonObject): Effect => ({ part: id, sets: fields });
+const removesEntry = ({ id }: JsonObject): Effect => ({ part: id, sets: null });
 
 /** What each type of event does to the fields of the thing that it is about. */
 const EFFECTS: Record<string, (data: JsonObject) => Effect> = {
@@ -35,7 +36,19 @@ const EFFECTS: Record<string, (data: JsonObject) => Effect> = {
   AgentResumed: () => ({ sets: { pausedByHand: false } }),
   AgentArchived: () => ({ sets: { archived: true } }),
   AgentUnarchived: () => ({ sets: { archived: false } }),
-  AgentDeleted: removes,
+  AgentDeleted: () => ({ sets: null }),
+  LabelSet: ({ label, version }) => ({ part: label, sets: { version } }),
+  LabelRemoved: ({ label }) => ({ part: label, sets: null }),
+  GuardrailSet: ({ id, decision }) => ({ part: id, sets: { decision } }),
+  GuardrailRemoved: removesEntry,
+  ModelSaved: savesEntry,
+  ModelDeleted: removesEntry,
+  SkillSaved: savesEntry,
+  SkillDeleted: removesEntry,
+  RuntimeProfileSaved: savesEntry,
+  RuntimeProfileDeleted: removesEntry,
+  BudgetPolicySaved: savesEntry,
+  BudgetPolicyDeleted: removesEntry,
   WebhookCreated: (data) => ({ part: data.webhookId, sets: omit(data, ['webhookId', 'after']) }),
   WebhookEdited: ({ webhookId, changes }) => ({ part: webhookId, sets: changes }),
   WebhookDeleted: ({ webhookId }) => ({ part: webhookId, sets: null }),

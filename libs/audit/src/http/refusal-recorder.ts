@@ -33,7 +33,10 @@ export class RefusalRecorder implements OnModuleInit {
       .getInstance<FastifyInstance>()
       .addHook('onSend', (request, reply, payload, done) => {
         const refusal = refusalOfAccess(request, reply);
-        if (!refusal) return done(null, payload);
+        if (!refusal) {
+          done(null, payload);
+          return;
+        }
         void this.record(request, refusal)
           .catch((error: unknown) => this.logger.warn({ err: error }, 'could not audit a refused request'))
           .then(() => done(null, payload));

@@ -73,13 +73,19 @@ export class Verifier {
       const message = `${event.type} at revision ${revision} of ${stream} ${says}.`;
       return { code, message, stream, revision, line };
     };
-    if (!isEnvelope(metadata)) return this.report(fault('changed', 'has no envelope'));
+    if (!isEnvelope(metadata)) {
+      this.report(fault('changed', 'has no envelope'));
+      return;
+    }
     const { hash, previousHash } = metadata;
     if (hashOf({ ...event, metadata }) !== hash) this.report(fault('changed', 'does not match its hash'));
 
     const previous = this.found.get(stream);
     const due = (previous?.revision ?? -1) + 1;
-    if (revision < due) return this.report(fault('reordered', `comes after revision ${due - 1}`));
+    if (revision < due) {
+      this.report(fault('reordered', `comes after revision ${due - 1}`));
+      return;
+    }
     if (revision > due)
       this.report(fault('missing', `comes where revision ${due} is due: that one was removed or moved`));
     else if (previousHash !== (previous?.hash ?? null))
