@@ -38,7 +38,11 @@ export const BODIES = {
 export async function furnish(admin) {
   // Every answer is read to its end, so the event stream is asked to have one.
   admin.headers.prefer = 'wait=0';
-  const webhook = (await admin.post('webhooks', IDLE_WEBHOOK)).body;
-  const seal = (await admin.post('audit/seals')).body;
-  return { parts: { webhookId: webhook.id, sealId: seal.id } };
+  // Only for the routes that name them: a seal reads the whole log, which grows with every scene.
+  const idOf = async (part, path, body) =>
+    expect.getState().currentTestName?.includes(`{${part}}`)
+      ? (await admin.post(path, body)).body.id
+      : 'unused';
+  const webhookId = await idOf('webhookId', 'webhooks', IDLE_WEBHOOK);
+  return { parts: { webhookId, sealId: await idOf('sealId', 'audit/seals') } };
 }
