@@ -35,6 +35,7 @@ function created({ subject, workspaceid, actorkind, actorid, actorname, time, da
     id: subject,
     workspaceId: workspaceid,
     ...data.definition,
+    mail: mailOf(data.definition.mail, false),
     version: data.version,
     createdAt: time,
     createdBy: { kind: actorkind, id: actorid, name: actorname },
@@ -54,7 +55,15 @@ function changes(agent, type, data, time) {
   switch (type) {
     case 'ProfileEdited':
     case 'AgentReverted':
-      return { ...data.changes, version: data.version, updatedAt: time };
+      return {
+        ...data.changes,
+        mail: mailAfter(agent, data.changes),
+        version: data.version,
+        updatedAt: time,
+      };
+    case 'MailPasswordSet':
+    case 'MailPasswordCleared':
+      return { mail: mailOf(agent.mail, type === 'MailPasswordSet') };
     case 'AgentPaused':
     case 'AgentResumed':
       return pausing('hand', type === 'AgentPaused');
@@ -68,6 +77,15 @@ function changes(agent, type, data, time) {
     default:
       return {};
   }
+}
+
+function mailAfter(agent, { mail = agent.mail }) {
+  return mailOf(mail, agent.mail?.hasPassword ?? false);
+}
+
+function mailOf(settings, hasPassword) {
+  const mail = { ...settings, hasPassword };
+  return hasPassword || Object.keys(mail).length > 1 ? mail : null;
 }
 
 function withLifecycle(agent) {

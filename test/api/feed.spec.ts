@@ -124,6 +124,28 @@ describe('the paged feed', () => {
     expect(typesOf(await readFeed(admin))).toContain('RunLogged');
   });
 
+  it('tells of labels, skills and that there is a mail password, and nothing of the password', async () => {
+    const agent = await admin.createAgent({ mail: { imapHost: 'a.test', password: 'hunter2-secret' } });
+    expect(copyFrom(await readFeed(subscriber))).toEqual(await registryOf(admin));
+    expect((await subscriber.read('/v1/events/snapshot')).items).toEqual([agent]);
+    await ok(admin.patch(`agents/${agent.id}`, { mail: { imapHost: 'b.test' } }));
+    await ok(admin.put(`agents/${agent.id}/labels/canary`, { version: 1 }));
+    await ok(admin.delete(`agents/${agent.id}/labels/canary`));
+    await ok(admin.post('skills', { name: 'git', description: 'Git.', body: 'Commit.', shared: true }));
+    await ok(admin.delete('skills/git'));
+
+    const events = await readFeed(subscriber);
+    expect(typesOf(events).slice(-5)).toEqual([
+      'MailPasswordCleared',
+      'LabelSet',
+      'LabelRemoved',
+      'SkillSaved',
+      'SkillDeleted',
+    ]);
+    expect(copyFrom(events)).toEqual(await registryOf(admin));
+    expect(JSON.stringify(events)).not.toMatch(/hunter2|secretId/);
+  });
+
   it.each(['', 'nonsense', `abcdefabcdef.${'f'.repeat(32)}.${'0'.repeat(36)}`])(
     'refuses the cursor "%s"',
     async (cursor) => {

@@ -7,6 +7,7 @@ import {
   type BudgetStopEvent,
   type Definition,
   type Lifecycle,
+  type MailSettings,
   type VersionOf,
 } from '@muster/agents';
 import {
@@ -71,14 +72,17 @@ export interface AgentRecord extends Definition, Lifecycle {
   createdBy: Actor;
   updatedAt: string;
   clonedFrom: VersionOf | null;
+  mail: (MailSettings & { hasPassword: boolean }) | null;
   deletedAt: string | null;
 }
 
 /** For an agent that is not deleted. */
 export function recordOf({ agent, isBudgetStopped }: PastAgent): AgentRecord {
+  const [{ mail }, hasPassword] = [agent.definition, agent.mailSecretId !== null];
   return {
     ...pick(agent, ['id', 'workspaceId']),
     ...agent.definition,
+    mail: mail || hasPassword ? { ...mail, hasPassword } : null,
     ...pick(agent, ['version', 'createdAt', 'createdBy', 'updatedAt', 'clonedFrom', 'deletedAt']),
     ...lifecycleOf(agent, isBudgetStopped),
   };

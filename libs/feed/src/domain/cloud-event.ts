@@ -1,4 +1,5 @@
 import { workspaceOf, type Actor, type DomainEvent, type JsonObject, type Stored } from '@muster/kernel';
+import { publicDataOf } from './public-events';
 
 /** CloudEvents 1.0, in its JSON format. */
 export interface CloudEvent {
@@ -40,6 +41,6 @@ export function cloudEventOf(event: Stored<DomainEvent>, cursor: string): CloudE
     actorname: actor.name,
     correlationid: correlationId,
     causationid: causationId,
-    data: event.data as JsonObject,
+    data: publicDataOf(event) as JsonObject,
   };
 }

@@ -1,14 +1,22 @@
 import type { ActivityEvent } from '@muster/activity';
-import type { AgentEvent, NoData } from '@muster/agents';
+import type { AgentEvent, MailPasswordEvent, NoData } from '@muster/agents';
 import type { AgentRecord } from '@muster/audit';
-import { keysOf } from '@muster/kernel';
+import type { SkillDeleted, SkillSaved } from '@muster/catalogue';
+import { keysOf, type DomainEvent } from '@muster/kernel';
 
 /** The feed sends these in place of the edit that takes an agent out of a subscriber's sight, or into it. */
 export type SightEvent =
   | { type: 'AgentHidden'; data: NoData }
   | { type: 'AgentRevealed'; data: { version: number; agent: AgentRecord } };
 
-type Candidate = AgentEvent | ActivityEvent | SightEvent;
+type Candidate =
+  | Exclude<AgentEvent, MailPasswordEvent>
+  | { type: 'MailPasswordSet'; data: NoData }
+  | { type: 'MailPasswordCleared'; data: NoData }
+  | { type: 'SkillSaved'; data: SkillSaved }
+  | { type: 'SkillDeleted'; data: SkillDeleted }
+  | ActivityEvent
+  | SightEvent;
 
 /** Only what is listed here is ever on the feed. */
 export const PUBLIC_EVENTS = {
@@ -22,6 +30,13 @@ export const PUBLIC_EVENTS = {
   AgentDeleted: 'The agent was deleted. Its id is never used again.',
   AgentHidden: 'The agent became private to someone else. Drop your copy of it.',
   AgentRevealed: 'The agent is no longer private. Carries the whole agent.',
+  LabelSet: 'A label was pointed at a version.',
+  LabelRemoved: 'A label was removed.',
+  MailPasswordSet: 'The agent has a new mail password. Carries nothing of it.',
+  MailPasswordCleared: 'The agent no longer has a mail password.',
+  SkillSaved:
+    'A library skill was added or changed. It affects every agent if it is or was shared, else those that list it.',
+  SkillDeleted: 'A library skill was deleted.',
   SelfEditProposed: 'A change to the profile was proposed.',
   SelfEditApproved: 'A human approved a proposal. Its ProfileEdited follows.',
   SelfEditRejected: 'A human rejected a proposal.',
@@ -37,6 +52,11 @@ export const PUBLIC_TYPES = keysOf(PUBLIC_EVENTS);
 
 /** The build derives the catalogue's JSON Schemas from this. */
 export type PublicEventData = { [Type in PublicType]: Extract<Candidate, { type: Type }>['data'] };
+
+/** A subscriber needs to know that there is a password, and not even where the vault keeps it. */
+export function publicDataOf({ type, data }: DomainEvent): object {
+  return type === 'MailPasswordSet' || type === 'MailPasswordCleared' ? {} : data;
+}
 
 export function isPublic(type: string): type is PublicType {
   return Object.hasOwn(PUBLIC_EVENTS, type);
