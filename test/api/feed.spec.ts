@@ -131,7 +131,7 @@ describe('the paged feed', () => {
     await ok(admin.patch(`agents/${agent.id}`, { mail: { imapHost: 'b.test' } }));
     await ok(admin.put(`agents/${agent.id}/labels/canary`, { version: 1 }));
     await ok(admin.delete(`agents/${agent.id}/labels/canary`));
-    await ok(admin.post('skills', { name: 'git', description: 'Git.', body: 'Commit.', shared: true }));
+    await ok(admin.post('skills', { content: '---\nname: git\ndescription: Git.\n---\nCommit.' }));
     await ok(admin.delete('skills/git'));
 
     const events = await readFeed(subscriber);

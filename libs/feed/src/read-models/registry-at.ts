@@ -37,7 +37,8 @@ export class RegistryAt {
   private async candidates(workspaceId: string, position: Position): Promise<string[]> {
     const ids = new Set((await this.streams.view(orgStream, { workspaceId })).seats.keys());
     for await (const event of this.streams.events(orgStream, { workspaceId }, { backwards: true })) {
-      if (event.type === 'OrgChangeIntended') ids.add(event.data.change.agentId);
+      if (event.type === 'OrgChangeIntended' && 'agentId' in event.data.change)
+        ids.add(event.data.change.agentId);
       if (event.position <= position) break;
     }
     return [...ids];
