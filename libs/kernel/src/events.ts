@@ -84,6 +84,10 @@ export function workspaceOf({ metadata, stream }: Stored<DomainEvent>): string {
   return metadata.workspaceId;
 }
 
+export function isAfter({ metadata }: Stored<DomainEvent>, time: Date): boolean {
+  return Date.parse(metadata.time) > time.getTime();
+}
+
 /** The origin of what one of Muster's own jobs does in answer to an event. */
 export function originAfter({ id, metadata }: Stored<DomainEvent>, job: string): Origin {
   return { actor: systemActor(job), correlationId: metadata.correlationId, causationId: id };

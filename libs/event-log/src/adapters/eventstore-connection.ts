@@ -8,14 +8,20 @@ import {
 } from '@eventstore/db-client';
 import { parseConnectionString } from '@eventstore/db-client/dist/Client/parseConnectionString';
 import { LOG_TIMEOUT_MS, logUnavailable } from '../port';
-import { pause, within } from '../signal';
+import { pause } from '../signal';
 
 /** A lost reply is given up on after this long, which leaves time to ask again. */
-const ATTEMPT_TIMEOUT_MS = 2_500;
+const SILENCE_MS = 2_500;
 const RETRY_PAUSE_MS = 100;
 
 /** Answers, as opposed to failures to get one. Asking again would change nothing. */
 const FINAL_ERRORS = [WrongExpectedVersionError, StreamDeletedError, MaxAppendSizeExceededError];
+
+export interface Attempt {
+  abandoned: AbortSignal;
+  /** Says that the server has just sent something. */
+  heard?: () => unknown;
+}
 
 export function assertConnectionString(url: string): void {
   parseConnectionString(url);
@@ -38,16 +44,13 @@ export class EventStoreConnection {
     };
   }
 
-  /** Repeats an idempotent call until it is answered. Reads ignore deadlines, so the timer is our own. */
-  async call<T>(attempt: (abandoned: AbortSignal) => Promise<T>): Promise<T> {
+  /** Repeats an idempotent call until it is answered, or the server has been silent for too long. */
+  async call<T>(work: (attempt: Attempt) => Promise<T>): Promise<T> {
     const deadline = performance.now() + LOG_TIMEOUT_MS;
     for (;;) {
-      const abandon = new AbortController();
-      const timeoutMs = Math.min(ATTEMPT_TIMEOUT_MS, deadline - performance.now());
       try {
-        return await within(timeoutMs, attempt(abandon.signal), () => new Error('The call timed out.'));
+        return await attempt(work, Math.min(SILENCE_MS, deadline - performance.now()));
       } catch (error) {
-        abandon.abort();
         if (FINAL_ERRORS.some((type) => error instanceof type)) throw error;
         const outOfTime = performance.now() + 2 * RETRY_PAUSE_MS >= deadline;
         if (outOfTime || error instanceof AccessDeniedError) throw logUnavailable(error);
@@ -55,6 +58,20 @@ export class EventStoreConnection {
       }
     }
   }
+}
+
+/** Reads ignore deadlines, so the timer is our own. It times silence, since a long read is no outage. */
+function attempt<T>(work: (attempt: Attempt) => Promise<T>, silenceMs: number): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abandon = new AbortController();
+    const timer = setTimeout(() => {
+      reject(new Error('The call timed out.'));
+      abandon.abort();
+    }, silenceMs);
+    void work({ abandoned: abandon.signal, heard: () => timer.refresh() })
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
+  });
 }
 
 /** The client does not await its own reconnection, so a discovery that fails would end the process. */

@@ -16,7 +16,7 @@ import {
   type RecordedEvent,
   type Slice,
 } from '../port';
-import { EventStoreConnection } from './eventstore-connection';
+import { EventStoreConnection, type Attempt } from './eventstore-connection';
 
 export { assertConnectionString } from './eventstore-connection';
 
@@ -63,11 +63,11 @@ export class EventStoreLog extends EventLog {
     const { client, callOptions } = this.connection;
     const fromRevision = from === undefined ? edge(backwards) : BigInt(from);
     const options = { ...callOptions, fromRevision, maxCount: limit, direction: direction(backwards) };
-    return this.connection.call(async (abandoned) => {
+    return this.connection.call(async (attempt) => {
       const slice = new SliceBuilder(limit);
       const read = client.readStream(this.prefix + stream, options);
       try {
-        for await (const record of records(read, () => read.cancel(), abandoned)) {
+        for await (const record of records(read, () => read.cancel(), attempt)) {
           slice.add(this.toEvent(record));
           if (slice.cutShort) break;
         }
@@ -88,7 +88,7 @@ export class EventStoreLog extends EventLog {
     let seen = first?.position;
     for (let round = 0, ended = false; !ended && !slice.full; round++) {
       const options = { from: seen ?? from, limit: Math.max(limit, round === 0 ? 8 : 500), backwards };
-      const scanned = await this.connection.call((abandoned) => this.scan(options, abandoned));
+      const scanned = await this.connection.call((attempt) => this.scan(options, attempt));
       for (const { position, event } of scanned.found) {
         if (event && position !== seen) slice.add(event);
         seen = position;
@@ -99,9 +99,9 @@ export class EventStoreLog extends EventLog {
   }
 
   async eventAt(position: Position): Promise<RecordedEvent | undefined> {
-    return this.connection.call(async (abandoned) => {
+    return this.connection.call(async (attempt) => {
       try {
-        const { found } = await this.scan({ from: position, limit: 1 }, abandoned);
+        const { found } = await this.scan({ from: position, limit: 1 }, attempt);
         return found.find((record) => record.position === position)?.event;
       } catch (error) {
         if (isBadPosition(error)) return undefined;
@@ -118,7 +118,7 @@ export class EventStoreLog extends EventLog {
       filter: this.prefix ? esdb.streamNameFilter({ prefixes: [this.prefix] }) : esdb.excludeSystemEvents(),
     });
     try {
-      for await (const record of records(subscription, () => subscription.unsubscribe(), signal)) {
+      for await (const record of records(subscription, () => subscription.unsubscribe(), { abandoned: signal })) {
         if (this.isOurs(record)) yield this.toEvent(record);
       }
     } catch (error) {
@@ -141,7 +141,7 @@ export class EventStoreLog extends EventLog {
   /** One unfiltered read of `$all`. Records that are not ours come back as bare positions. */
   private async scan(
     { from, limit, backwards }: ReadOptions<Position>,
-    abandoned: AbortSignal,
+    attempt: Attempt,
   ): Promise<{ found: { position: Position; event?: RecordedEvent }[]; ended: boolean }> {
     const { client, callOptions } = this.connection;
     const read = client.readAll({
@@ -152,7 +152,7 @@ export class EventStoreLog extends EventLog {
     });
     const found = [];
     const ours = new SliceBuilder(Infinity);
-    for await (const record of records(read, () => read.cancel(), abandoned)) {
+    for await (const record of records(read, () => read.cancel(), attempt)) {
       const event = this.isOurs(record) ? this.toEvent(record) : undefined;
       found.push({ position: positionOf(record), event });
       if (event) ours.add(event);
@@ -192,7 +192,7 @@ export class EventStoreLog extends EventLog {
 async function* records(
   call: Call,
   cancel: () => Promise<void>,
-  abandoned: AbortSignal,
+  { abandoned, heard }: Attempt,
 ): AsyncGenerator<esdb.RecordedEvent> {
   const abandon = (): unknown => call.destroy(new Error('The call was abandoned.'));
   // An error that comes once iteration has stopped would be uncaught.
@@ -201,7 +201,10 @@ async function* records(
   if (abandoned.aborted) abandon();
   let ended = false;
   try {
-    for await (const { event } of call) if (event) yield event;
+    for await (const { event } of call) {
+      heard?.();
+      if (event) yield event;
+    }
     ended = true;
   } finally {
     abandoned.removeEventListener('abort', abandon);

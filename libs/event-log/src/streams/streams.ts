@@ -1,4 +1,4 @@
-import { streamName, type DomainEvent, type Origin, type StreamKey, type StreamKind } from '@muster/kernel';
+import { isAfter, streamName, type DomainEvent, type Origin, type StreamKey, type StreamKind } from '@muster/kernel';
 import { LRUCache } from 'lru-cache';
 import { decode, type Logged } from '../envelope';
 import type { RecordedEvent } from '../port';
@@ -100,6 +100,16 @@ export class Streams {
       state = kind.evolve(state, event);
       yield { event, state };
     }
+  }
+
+  /** The state as it stood at a time. It ends at the first later event, should clocks have differed. */
+  async asOf<State, E extends DomainEvent>(kind: StreamKind<State, E>, key: StreamKey, time: Date): Promise<State> {
+    let then = kind.initial;
+    for await (const { event, state } of this.replay(kind, key)) {
+      if (isAfter(event, time)) break;
+      then = state;
+    }
+    return then;
   }
 
   private find<State, E extends DomainEvent>(stream: string): Entry<State, E> | undefined {
