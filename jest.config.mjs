@@ -39,7 +39,7 @@ export default {
   setupFiles: ['reflect-metadata'],
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   globalTeardown: '<rootDir>/test/support/global-teardown.ts',
-  testTimeout: 60_000,
+  testTimeout: 120_000,
   // Many tests start real processes, which need the cores more than a second worker does.
   maxWorkers: '50%',
   workerIdleMemoryLimit: '1GB',

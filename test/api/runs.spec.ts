@@ -114,6 +114,15 @@ describe('a report that is repeated long after', () => {
   });
 });
 
+it("counts the late cost of a deleted agent's run, and takes no new run for it", async () => {
+  await spend('r', 1);
+  await ok(admin.delete('agents/@scout'));
+  expect(await spend('r', 5)).toMatchObject({ spentCents: 5 });
+  expect(await admin.put(`/v1/agents/${agent.id}/runs/new`, { status: 'running' })).toMatchObject(
+    refusal(404, 'agent_not_found'),
+  );
+});
+
 describe('presence', () => {
   it('is sorted by live state and then by name, without the archived', async () => {
     const runsOf = {

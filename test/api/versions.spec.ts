@@ -173,6 +173,17 @@ describe('Idempotency-Key', () => {
     expect(await admin.read('agents/@scout')).toMatchObject({ version: 3, persona: 'Three.' });
   });
 
+  it.each([
+    ['versions/1/revert', undefined],
+    ['clone', { name: 'copy' }],
+  ])('repeats %s for the agent that had the name then, though another has it now', async (action, body) => {
+    const answer = await ok(admin.post(`agents/@scout/${action}`, body, key));
+    await ok(admin.patch('agents/@scout', { name: 'renamed' }));
+    expect(await ok(admin.post(`agents/@scout/${action}`, body, key))).toEqual(answer);
+    await admin.createAgent({ name: 'scout' });
+    expect(await ok(admin.post(`agents/@scout/${action}`, body, key))).toEqual(answer);
+  });
+
   it('lets a refused request be tried again', async () => {
     expect((await admin.post('agents', { name: 'scout', title: 'A' }, key)).status).toBe(409);
     await ok(admin.delete('agents/@scout'));

@@ -67,6 +67,7 @@ describe('moving to EventStoreDB', () => {
     expect(await move()).toMatchObject({ status: 0, stdout: expect.stringContaining('Copied 0 events') });
     expectUnbrokenChains((await eventsIn(target)).filter(({ stream }) => !stream.startsWith('secret-')));
 
+    await expect(muster.start()).rejects.toThrow('This event log has been moved');
     const { EVENTSTORE_URL, EVENTSTORE_STREAM_PREFIX } = target.settings;
     await muster.start({ EVENTSTORE_URL, EVENTSTORE_STREAM_PREFIX });
     expect(await answers()).toEqual(before);

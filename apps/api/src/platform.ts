@@ -90,10 +90,10 @@ export async function openPlatform(
   };
 }
 
-export function openLog({ eventStoreUrl, eventStorePrefix }: Settings, folder: DataFolder): EventLog {
-  return eventStoreUrl
-    ? new EventStoreLog(eventStoreUrl, eventStorePrefix)
-    : new SqliteLog(folder.eventsFile);
+function openLog({ eventStoreUrl, eventStorePrefix }: Settings, folder: DataFolder): EventLog {
+  if (eventStoreUrl) return new EventStoreLog(eventStoreUrl, eventStorePrefix);
+  folder.assertNotMoved();
+  return new SqliteLog(folder.eventsFile);
 }
 
 export function addressOf({ host, port }: Pick<Settings, 'host' | 'port'>): string {

@@ -60,6 +60,7 @@ async function move(url: string): Promise<void> {
     const { events, copied, hash } = await moveLog(source, target, (passed) => {
       if (passed % PROGRESS_EVERY === 0) console.error(`${passed} events…`);
     });
+    folder().markMoved();
     console.log(`Copied ${copied} events. Both logs now hold the same ${events}, with the hash ${hash}.`);
     console.log(
       `Start Muster with EVENTSTORE_URL set, and with MUSTER_KEYS set to the keys that it has used so far.`,

@@ -11,8 +11,11 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import type { NonEmpty } from '@muster/event-log';
+import { messageOf } from '@muster/kernel';
 import { StartupError, toKeys } from '@muster/settings';
 import Database from 'better-sqlite3';
+
+const MOVED_FILE = 'moved-to-eventstore';
 
 /** MUSTER_DATA_DIR: the embedded log, the local services' data, and generated secrets. Made on first use. */
 export class DataFolder {
@@ -23,8 +26,12 @@ export class DataFolder {
   }
 
   path(name: string): string {
-    mkdirSync(this.root, { recursive: true, mode: 0o700 });
-    chmodSync(this.root, 0o700);
+    try {
+      mkdirSync(this.root, { recursive: true, mode: 0o700 });
+      chmodSync(this.root, 0o700);
+    } catch (error) {
+      throw new StartupError(`MUSTER_DATA_DIR must be a folder of your own: ${messageOf(error)}`);
+    }
     return join(this.root, name);
   }
 
@@ -50,6 +57,18 @@ export class DataFolder {
       rmSync(draft);
     }
     return readFileSync(this.path(name), 'utf8');
+  }
+
+  markMoved(): void {
+    this.write(MOVED_FILE, `${new Date().toISOString()}\n`);
+  }
+
+  /** Writing to a log that has been moved would start a second history. */
+  assertNotMoved(): void {
+    if (this.read(MOVED_FILE) === undefined) return;
+    throw new StartupError(
+      `This event log has been moved, so set EVENTSTORE_URL. To go back to it as it was then, delete ${this.path(MOVED_FILE)}.`,
+    );
   }
 
   masterKeys(): NonEmpty<Buffer> {

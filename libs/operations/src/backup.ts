@@ -1,4 +1,5 @@
 import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { IDENTITY_STREAM } from '@muster/event-log';
 import { messageOf } from '@muster/kernel';
 import { StartupError } from '@muster/settings';
 import Database from 'better-sqlite3';
@@ -63,7 +64,10 @@ function copyChecked(from: string, to: string): number {
     const events = using(partial, (db) => {
       const verdict = db.pragma('integrity_check', { simple: true });
       if (verdict !== 'ok') throw new Error(String(verdict));
-      return db.prepare('SELECT count(*) FROM events').pluck().get() as number;
+      return db
+        .prepare('SELECT count(*) FROM events WHERE stream != ?')
+        .pluck()
+        .get(IDENTITY_STREAM) as number;
     });
     writeFileSync(partial, '', { flag: 'a', flush: true });
     renameSync(partial, to);

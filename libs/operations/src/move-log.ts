@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import {
   allEvents,
   eventBytes,
+  identify,
   IDENTITY_STREAM,
   isErasable,
   MAX_APPEND_BYTES,
@@ -35,6 +36,7 @@ export async function moveLog(
   target: EventLog,
   progress: (events: number) => void,
 ): Promise<MoveReport> {
+  await identify(target);
   const present = contentOf(target);
   let [passed, copied, isResuming] = [0, 0, true];
   let run: RecordedEvent[] = [];

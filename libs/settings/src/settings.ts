@@ -74,7 +74,7 @@ export function readSettings(env: Environment): Settings {
       ) ?? '',
     mongoUrl: read(
       'MONGODB_URL',
-      'a mongodb:// or mongodb+srv:// connection string',
+      'a mongodb:// or mongodb+srv:// connection string, with only options that the driver knows',
       unlessThrown((url) => new MongoClient(url)),
     ),
     oidcIssuer: read(

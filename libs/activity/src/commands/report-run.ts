@@ -39,7 +39,7 @@ export class ReportRunHandler implements ICommandHandler<ReportRun> {
   ) {}
 
   async execute({ caller, ref, runId, report: given }: ReportRun): Promise<ReportReceipt> {
-    const agent = await this.agents.find(caller, ref);
+    const agent = await this.agents.find(caller, ref, { deleted: true });
     const [key, terms] = [keyOf(agent), await this.budgets.termsOf(agent, 'view')];
     const report = { ...given, prefixHashOfVersion: await this.inferPrefixHash(agent, given, caller) };
     const { silenceTimeoutMinutes } = agent.definition;
@@ -55,6 +55,8 @@ export class ReportRunHandler implements ICommandHandler<ReportRun> {
         silenceTimeoutMinutes,
         now: moment.now,
       };
+      // A deleted agent starts no run, but what its last runs cost still counts.
+      if (agent.deletedAt !== null && !decided.known) throw Refused.notFound('agent');
       return reportRun(activity, decided);
     });
     const run = (state.recent.get(runId)?.run ?? decided.known) as Run;

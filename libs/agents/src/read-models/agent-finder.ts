@@ -1,4 +1,4 @@
-import { Streams, type Freshness } from '@muster/event-log';
+import { Idempotency, Streams, type Freshness } from '@muster/event-log';
 import type { Caller } from '@muster/identity';
 import { foldCase, ID_PATTERN, Refused } from '@muster/kernel';
 import { Injectable } from '@nestjs/common';
@@ -9,7 +9,10 @@ import { isWithin, reached, type Reach } from '../domain/visibility';
 /** Finds the agent that a path names, by its id or as `@name`, among those that the caller may reach. */
 @Injectable()
 export class AgentFinder {
-  constructor(private readonly streams: Streams) {}
+  constructor(
+    private readonly streams: Streams,
+    private readonly idempotency: Idempotency,
+  ) {}
 
   async find(caller: Caller, ref: string, reach: Reach = {}): Promise<Agent> {
     return reached(await this.tryFind(caller, ref, reach), caller, reach);
@@ -37,9 +40,12 @@ export class AgentFinder {
     reach: Reach,
     freshness: Freshness,
   ): Promise<Agent | undefined> {
-    const { workspaceId, actor } = caller;
-    const agent = await this.byRef(workspaceId, ref, freshness);
+    const { workspaceId, actor, idempotency } = caller;
+    const isRepeatableName = idempotency !== undefined && ref.startsWith('@');
+    const meant = isRepeatableName ? await this.idempotency.firstMeaning(caller, ref) : undefined;
+    const agent = await this.byRef(workspaceId, meant ?? ref, freshness);
     if (!agent || !isWithin(agent, caller, reach)) return undefined;
+    if (isRepeatableName) idempotency.meanings[ref] = agent.id;
     if (actor.kind === 'agent' && actor.id !== agent.id) {
       throw Refused.forbidden('agent_token_not_accepted', 'This token belongs to another agent.');
     }

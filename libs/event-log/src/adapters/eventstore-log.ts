@@ -16,6 +16,7 @@ import {
   type RecordedEvent,
   type Slice,
 } from '../port';
+import { IDENTITY_STREAM } from '../tail/log-identity';
 import { EventStoreConnection, type Attempt } from './eventstore-connection';
 
 export { assertConnectionString } from './eventstore-connection';
@@ -85,9 +86,10 @@ export class EventStoreLog extends EventLog {
     const first = backwards && from !== undefined ? await this.eventAt(from) : undefined;
     if (first) slice.add(first);
 
+    const start = from ?? (backwards ? undefined : await this.beginning());
     let seen = first?.position;
     for (let round = 0, ended = false; !ended && !slice.full; round++) {
-      const options = { from: seen ?? from, limit: Math.max(limit, round === 0 ? 8 : 500), backwards };
+      const options = { from: seen ?? start, limit: Math.max(limit, round === 0 ? 8 : 500), backwards };
       const scanned = await this.connection.call((attempt) => this.scan(options, attempt));
       for (const { position, event } of scanned.found) {
         if (event && position !== seen) slice.add(event);
@@ -118,7 +120,9 @@ export class EventStoreLog extends EventLog {
       filter: this.prefix ? esdb.streamNameFilter({ prefixes: [this.prefix] }) : esdb.excludeSystemEvents(),
     });
     try {
-      for await (const record of records(subscription, () => subscription.unsubscribe(), { abandoned: signal })) {
+      for await (const record of records(subscription, () => subscription.unsubscribe(), {
+        abandoned: signal,
+      })) {
         if (this.isOurs(record)) yield this.toEvent(record);
       }
     } catch (error) {
@@ -136,6 +140,11 @@ export class EventStoreLog extends EventLog {
 
   close(): Promise<void> {
     return this.connection.client.dispose();
+  }
+
+  /** A log's identity is its first event. What a shared server holds before that is not worth scanning. */
+  private async beginning(): Promise<Position | undefined> {
+    return (await this.readStream(IDENTITY_STREAM, { limit: 1 })).events[0]?.position;
   }
 
   /** One unfiltered read of `$all`. Records that are not ours come back as bare positions. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import {
   canonicalJson,
+  own,
   Refused,
   type DomainEvent,
   type Ids,
@@ -14,13 +15,21 @@ import { NO_STREAM } from '../port';
 import type { Streams } from './streams';
 import type { Decide, ExecuteOptions, Moment, Outcome } from './writer';
 
+export interface IdempotencyKey {
+  key: string;
+  route: string;
+  body: unknown;
+  /** The id that each name in the request stands for. The first try's are kept, since names change. */
+  meanings: Record<string, string>;
+}
+
 /** A request as far as repeating it goes. Without `idempotency`, every call is a new request. */
 export interface Repeatable extends Origin {
   workspaceId: string;
-  idempotency?: { key: string; route: string; body: unknown };
+  idempotency?: IdempotencyKey;
 }
 
-interface Claim {
+interface Claim extends Pick<IdempotencyKey, 'meanings'> {
   /** The causation id of the request's events, and the id of whatever it creates. */
   requestId: string;
   bodyFingerprint: string;
@@ -66,14 +75,18 @@ export class Idempotency {
 
   /** `since` is a revision that the command's stream has reached. It spares reading the older events. */
   async begin(request: Repeatable, since = NO_STREAM): Promise<Attempt> {
-    const { workspaceId, actor, correlationId, idempotency } = request;
+    const { actor, correlationId, idempotency } = request;
     if (!idempotency) return { id: this.ids.next(), origin: request };
 
-    const scope = [actor.kind === 'agent', actor.id, idempotency.route, idempotency.key];
-    const key = { workspaceId, id: createHash('sha256').update(canonicalJson(scope)).digest('hex') };
+    const key = claimKey(request, idempotency);
     // Keyed, because a plain hash of a body would let a reader of the log guess the password in it.
     const fingerprints = this.keyring.fingerprints('idempotency', canonicalJson(idempotency.body));
-    const fresh = { requestId: this.ids.next(), bodyFingerprint: fingerprints[0], since };
+    const fresh = {
+      requestId: this.ids.next(),
+      bodyFingerprint: fingerprints[0],
+      since,
+      meanings: { ...idempotency.meanings },
+    };
 
     const { state: claim = fresh } = await this.streams.execute(requestStream, key, request, (held) => {
       if (!held) return [{ type: 'RequestClaimed', data: fresh }];
@@ -85,6 +98,13 @@ export class Idempotency {
     });
     const origin = { actor, correlationId, causationId: claim.requestId };
     return { id: claim.requestId, origin, claim: { ...claim, key } };
+  }
+
+  /** What a name stood for when this request was first tried, if it has been. */
+  async firstMeaning(request: Repeatable, name: string): Promise<string | undefined> {
+    if (!request.idempotency) return undefined;
+    const claim = await this.streams.current(requestStream, claimKey(request, request.idempotency));
+    return claim && own(claim.meanings, name);
   }
 
   async execute<State, E extends DomainEvent>(
@@ -128,4 +148,9 @@ export class Idempotency {
     }
     return found;
   }
+}
+
+function claimKey({ workspaceId, actor }: Repeatable, { route, key }: IdempotencyKey): StreamKey {
+  const scope = [actor.kind === 'agent', actor.id, route, key];
+  return { workspaceId, id: createHash('sha256').update(canonicalJson(scope)).digest('hex') };
 }

@@ -1,3 +1,4 @@
+import type { IdempotencyKey } from '@muster/event-log';
 import type { Actor, Origin } from '@muster/kernel';
 import type { Role } from './roles';
 
@@ -29,7 +30,7 @@ export interface Caller extends Origin {
   message?: string;
   /** Reads must include the log up to here. */
   minPosition?: string;
-  idempotency?: { key: string; route: string; body: unknown };
+  idempotency?: IdempotencyKey;
 }
 
 export function isAdmin({ roles }: Pick<Caller, 'roles'>): boolean {

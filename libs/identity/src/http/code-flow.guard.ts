@@ -79,13 +79,15 @@ export class CodeFlowGuard extends AuthGuard(CODE_FLOW) {
   private async resume(request: FastifyRequest): Promise<Flow> {
     const flow = await this.cookies.get(request, FLOW);
     if (!flow)
-      throw signInFailed('This sign-in was not started in this browser, or took more than ten minutes.');
+      throw signInFailed(
+        `This sign-in took more than ten minutes, or was not started in this browser at ${this.settings.publicUrl}.`,
+      );
     return flow;
   }
 }
 
 function begin(request: FastifyRequest): Flow {
-  const { returnTo = '/' } = request.query as { returnTo?: unknown };
+  const { returnTo = '/v1/me' } = request.query as { returnTo?: unknown };
   if (typeof returnTo !== 'string' || !LOCAL_PATH.test(returnTo))
     throw Refused.field('returnTo', 'must be a path on this site');
   return { state: randomToken(), nonce: randomToken(), verifier: randomToken(), returnTo };

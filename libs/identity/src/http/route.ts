@@ -63,7 +63,7 @@ export const Call = createParamDecorator((_: unknown, context: ExecutionContext)
   const key = rules?.repeatable ? readIdempotencyKey(request) : undefined;
   if (key !== undefined) {
     const route = `${request.method} ${request.routeOptions.url ?? ''} ${JSON.stringify(request.params)}`;
-    caller.idempotency = { key, route, body: request.body ?? {} };
+    caller.idempotency = { key, route, body: request.body ?? {}, meanings: {} };
   }
   return caller;
 });
