@@ -18,6 +18,8 @@ import { RunsController } from './http/runs.controller';
 import { activityProjection } from './read-models/activity.projection';
 import { FirstRuns } from './read-models/first-runs';
 import { GetBudgetHandler, GetOrgChartHandler, ListPresenceHandler } from './read-models/presence-queries';
+import { PastActivity } from './read-models/past-activity';
+import { PastPresence } from './read-models/past-presence';
 import { RunMemory } from './read-models/run-memory';
 import { GetRunPromptHandler } from './read-models/run-prompt';
 import { GetRunHandler, ListRunsHandler } from './read-models/run-queries';
@@ -36,6 +38,8 @@ import { ListSpendHandler } from './read-models/spend-queries';
     ChildAdmissions,
     Dispatcher,
     MonthRollover,
+    PastActivity,
+    PastPresence,
     RunMemory,
     Watchdog,
     DispatchRunHandler,
@@ -50,7 +54,7 @@ import { ListSpendHandler } from './read-models/spend-queries';
     GetBudgetHandler,
     ListSpendHandler,
   ],
-  exports: [BudgetStops, Onboarding, RunMemory],
+  exports: [BudgetStops, Onboarding, PastActivity, RunMemory],
 })
 export class ActivityModule {
   constructor(projections: Projections, budgets: BudgetReactor, rollover: MonthRollover, watchdog: Watchdog) {

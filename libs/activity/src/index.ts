@@ -7,3 +7,4 @@ export { poolStream, type PoolSpendCounted } from './domain/pool';
 export * from './domain/run';
 export { runTreeStream, type ChildAdmitted, type ChildReleased } from './domain/run-tree';
 export { RunMemory } from './read-models/run-memory';
+export * from './read-models/past-activity';

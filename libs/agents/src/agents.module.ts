@@ -25,11 +25,12 @@ import { TokensController } from './http/tokens.controller';
 import { VersionsController } from './http/versions.controller';
 import { AgentFinder } from './read-models/agent-finder';
 import { AgentHistory } from './read-models/agent-history';
-import { GetAgentHandler, ListAgentsHandler } from './read-models/agent-queries';
+import { GetAgentHandler, ListAgentsHandler, ListPastAgentsHandler } from './read-models/agent-queries';
 import { AgentTokens, ListTokensHandler } from './read-models/agent-tokens';
 import { AgentViews } from './read-models/agent-view';
 import { ListLabelsHandler } from './read-models/label-queries';
 import { GetRuntimePolicyHandler } from './read-models/policy-queries';
+import { PastAgents } from './read-models/past-agents';
 import { RegistryProjection } from './read-models/registry.projection';
 import { GetSelfEditHandler, ListSelfEditsHandler } from './read-models/self-edit-queries';
 import { DiffVersionsHandler, GetVersionHandler, ListVersionsHandler } from './read-models/version-queries';
@@ -58,6 +59,7 @@ import { DiffVersionsHandler, GetVersionHandler, ListVersionsHandler } from './r
     AgentViews,
     AgentWriter,
     OrgKeeper,
+    PastAgents,
     MailPasswords,
     ReadMailPasswordHandler,
     SetLabelHandler,
@@ -78,6 +80,7 @@ import { DiffVersionsHandler, GetVersionHandler, ListVersionsHandler } from './r
     RevokeTokenHandler,
     GetAgentHandler,
     ListAgentsHandler,
+    ListPastAgentsHandler,
     ListVersionsHandler,
     GetVersionHandler,
     DiffVersionsHandler,
@@ -85,7 +88,7 @@ import { DiffVersionsHandler, GetVersionHandler, ListVersionsHandler } from './r
     GetSelfEditHandler,
     ListTokensHandler,
   ],
-  exports: [AgentCredentials, AgentFinder, AgentHistory, OrgKeeper],
+  exports: [AgentCredentials, AgentFinder, AgentHistory, OrgKeeper, PastAgents],
 })
 export class AgentsModule {
   constructor(

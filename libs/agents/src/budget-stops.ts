@@ -9,6 +9,8 @@ export abstract class BudgetStops {
 
   abstract isOpen(agent: Agent, freshness: Freshness): Promise<boolean>;
 
+  abstract wasOpen(agent: Agent, time: Date): Promise<boolean>;
+
   /** Stops the agent, or lifts its stop, by the cap that it has now. */
   abstract reconsider(agent: Agent, origin: Origin): Promise<void>;
 }

@@ -22,3 +22,5 @@ export * from './model-checks';
 export * from './read-models/agent-finder';
 export * from './read-models/agent-history';
 export * from './read-models/visible-agents';
+export { agentView, type AgentView } from './read-models/agent-view';
+export * from './read-models/past-agents';

@@ -6,5 +6,4 @@ export { escaped, readExport, verifyExport } from './proof/export-format';
 export * from './proof/seal.shape';
 export type { Verification } from './proof/verifier';
 export * from './read-models/agent-filter';
-export * from './read-models/stream-page';
 export * from './replay/registry-as-of';

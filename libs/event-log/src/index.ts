@@ -8,6 +8,7 @@ export * from './signal';
 export * from './streams/fold';
 export * from './streams/idempotency';
 export * from './streams/snapshots';
+export * from './streams/stream-page';
 export * from './streams/streams';
 export type { Decide, Escort, ExecuteOptions, Moment, Outcome } from './streams/writer';
 export * from './tail/log-tail';

@@ -1,5 +1,5 @@
 import { ID_PATTERN, PAGE_SIZE, type PageRequest } from '@muster/kernel';
-import { anyText, Integer, Text, type TextRule } from './fields';
+import { anyText, Integer, Text, Time, type TextRule } from './fields';
 
 export const ID: TextRule = {
   says: 'an id: up to 64 ASCII letters, digits, ".", "_" or "-", starting with a letter or digit',
@@ -14,4 +14,8 @@ export class PageQuery implements PageRequest {
 
   @Text(anyText(4096), { optional: true, description: 'The `nextCursor` of the page before.' })
   cursor?: string;
+}
+
+export function AsOf(): PropertyDecorator {
+  return Time({ optional: true, description: 'Answers as things stood at this time, which is included.' });
 }

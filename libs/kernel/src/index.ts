@@ -7,3 +7,4 @@ export * from './month';
 export * from './names';
 export * from './page';
 export * from './sources';
+export * from './turns';

@@ -1,13 +1,14 @@
 import { agentStream, BudgetStops, keyOf, orgStream, usersOf, type Agent } from '@muster/agents';
 import { budgetPolicies, entryIn } from '@muster/catalogue';
 import { Streams, type Freshness } from '@muster/event-log';
-import { Clock, monthOf, type AgentKey, type Month, type Origin } from '@muster/kernel';
+import { Clock, isAfter, monthOf, type AgentKey, type Month, type Origin } from '@muster/kernel';
 import { Injectable } from '@nestjs/common';
 import { activityStream, spentUnder, type Activity } from '../domain/activity';
 import { budgetOf, inForce, poolIdOf, settleBudget, termsOf, type Budget } from '../domain/budget';
 import type { ActivityEvent, BudgetTerms } from '../domain/events';
 import type { MicroCents } from '../domain/money';
 import { poolStream, spentByPool, withShare } from '../domain/pool';
+import { PastActivity } from '../read-models/past-activity';
 
 /** Keeps an agent's stop in line with its cap, whether that is its own or a policy's. */
 @Injectable()
@@ -16,6 +17,7 @@ export class BudgetKeeper extends BudgetStops {
 
   constructor(
     private readonly streams: Streams,
+    private readonly past: PastActivity,
     private readonly clock: Clock,
   ) {
     super();
@@ -61,6 +63,10 @@ export class BudgetKeeper extends BudgetStops {
       (monthlyBudgetCents > 0 || budgetPolicyId !== null) &&
       (await this.budgetOf(agent, freshness)).hardStopped
     );
+  }
+
+  async wasOpen(agent: Agent, time: Date): Promise<boolean> {
+    return (await this.past.stoppedIn(keyOf(agent), (event) => isAfter(event, time))) === monthOf(time);
   }
 
   async reconsider(agent: Agent, origin: Origin): Promise<void> {

@@ -26,7 +26,7 @@ export const NO_RUNS: Tally = {
 /** `before` is the same run as it was last logged. */
 export function tallyRun(
   tally: Tally,
-  before: Run | undefined,
+  before: Pick<Run, 'status' | 'startedAt'> | undefined,
   { run, addedCostCents, month }: RunLogged,
 ): Tally {
   const change = (status: Run['status']): number =>

@@ -1,21 +1,21 @@
-import { Flag, line, PageQuery, SomeOf, Text, Time } from '@muster/http';
+import { AsOf, Flag, line, PageQuery, SomeOf, Text, Time } from '@muster/http';
 import { Call, Route, type Caller } from '@muster/identity';
 import { keysOf, type Page } from '@muster/kernel';
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { Budget } from '../domain/budget';
-import {
-  GetBudget,
-  GetOrgChart,
-  ListPresence,
-  type OrgChartEntry,
-  type Presence,
-} from '../read-models/presence-queries';
+import type { Presence } from '../read-models/presence';
+import { GetBudget, GetOrgChart, ListPresence, type OrgChartEntry } from '../read-models/presence-queries';
 import { ListSpend, SPEND_GROUPS, type Spend, type SpendFilter } from '../read-models/spend-queries';
 
 class PresenceQuery extends PageQuery {
   @Flag({ optional: true }) includeArchived?: boolean;
+  @AsOf() asOf?: string;
+}
+
+class OrgChartQuery {
+  @AsOf() asOf?: string;
 }
 
 class SpendQuery extends PageQuery implements SpendFilter {
@@ -41,8 +41,8 @@ export class PresenceController {
 
   @Get('org-chart')
   @Route('List every agent with its state, each followed by those below it', { access: 'agents:read' })
-  getOrgChart(@Call() caller: Caller): Promise<Page<OrgChartEntry>> {
-    return this.queries.execute(new GetOrgChart(caller));
+  getOrgChart(@Call() caller: Caller, @Query() { asOf }: OrgChartQuery): Promise<Page<OrgChartEntry>> {
+    return this.queries.execute(new GetOrgChart(caller, asOf));
   }
 
   @Get('spend')

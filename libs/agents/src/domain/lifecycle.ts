@@ -24,6 +24,14 @@ export interface BudgetStanding {
 export type BudgetStopEvent =
   { type: 'BudgetHardStopped'; data: BudgetStanding } | { type: 'BudgetStopLifted'; data: BudgetStanding };
 
+export function isBudgetStop<E extends { type: string }>(event: E): event is E & BudgetStopEvent {
+  return event.type === 'BudgetHardStopped' || event.type === 'BudgetStopLifted';
+}
+
+export function stoppedInAfter({ type, data }: BudgetStopEvent): Month | null {
+  return type === 'BudgetHardStopped' ? data.month : null;
+}
+
 export function lifecycleOf(
   agent: Pick<Agent, 'pausedByHand' | 'archived'>,
   isBudgetStopped: boolean,

@@ -1,4 +1,4 @@
-import { anyText, Flag, line, OneOf, PageQuery, Text } from '@muster/http';
+import { anyText, AsOf, Flag, line, OneOf, PageQuery, Text } from '@muster/http';
 import { Call, Route, type Caller } from '@muster/identity';
 import { wholePage, type Page } from '@muster/kernel';
 import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
@@ -11,7 +11,13 @@ import { AGENT_ROLE_IDS, AGENT_ROLES, type AgentRole, type AgentRoleInfo } from 
 import { LIFECYCLE_STATUSES, type LifecycleStatus } from '../domain/lifecycle';
 import { passwordIn } from '../domain/mail';
 import { patching, replacing } from '../domain/revisions';
-import { GetAgent, ListAgents, type AgentFilter, type AgentSummary } from '../read-models/agent-queries';
+import {
+  GetAgent,
+  ListAgents,
+  ListPastAgents,
+  type AgentFilter,
+  type AgentSummary,
+} from '../read-models/agent-queries';
 import type { AgentView } from '../read-models/agent-view';
 import { AgentChanges, AgentFields, AgentPatch, SKILL_SLUG } from './agent.shape';
 import { created, Reply, tagged } from './versioned-reply';
@@ -27,9 +33,11 @@ class AgentsQuery extends PageQuery implements AgentFilter {
   @Text(line(200), { ...optional, description: "A manager's id, its `@name`, or `none`." })
   reportsTo?: string;
   @Flag(optional) includeDeleted?: boolean;
+  @AsOf() asOf?: string;
 }
 
 class AgentQuery {
+  @AsOf() asOf?: string;
   @Flag(optional) includeDeleted?: boolean;
 }
 
@@ -59,7 +67,10 @@ export class AgentsController {
   @Get('agents')
   @Route('List agents by name, without their long texts', { access: 'agents:read' })
   listAgents(@Call() caller: Caller, @Query() filter: AgentsQuery): Promise<Page<AgentSummary>> {
-    return this.queries.execute(new ListAgents(caller, filter));
+    const { asOf } = filter;
+    return this.queries.execute(
+      asOf ? new ListPastAgents(caller, filter, new Date(asOf)) : new ListAgents(caller, filter),
+    );
   }
 
   @Get('agents/:id')

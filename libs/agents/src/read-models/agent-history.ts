@@ -1,18 +1,5 @@
-import { Streams } from '@muster/event-log';
-import {
-  badCursor,
-  decodeCursor,
-  encodeCursor,
-  keysOf,
-  mapPage,
-  PAGE_SIZE,
-  pageOf,
-  Refused,
-  type Actor,
-  type Page,
-  type PageRequest,
-  type Stored,
-} from '@muster/kernel';
+import { streamPage, Streams } from '@muster/event-log';
+import { keysOf, Refused, type Actor, type Page, type PageRequest, type Stored } from '@muster/kernel';
 import { Injectable } from '@nestjs/common';
 import { agentStream, keyOf, type Agent } from '../domain/agent';
 import { makesVersion, type VersionEvent } from '../domain/events';
@@ -44,21 +31,9 @@ export class AgentHistory {
   }
 
   /** Newest first. */
-  async versions(
-    agent: Agent,
-    { limit = PAGE_SIZE.default, cursor }: PageRequest,
-  ): Promise<Page<VersionInfo>> {
-    const from = cursor === undefined ? undefined : Number(decodeCursor(cursor, 1)[0]);
-    if (from !== undefined && !(Number.isSafeInteger(from) && from >= 0)) throw badCursor();
-
-    const found = [];
-    for await (const event of this.streams.events(agentStream, keyOf(agent), { from, backwards: true })) {
-      if (makesVersion(event) && found.push(event) > limit) break;
-    }
-    return mapPage(
-      pageOf(found, limit, ({ revision }) => encodeCursor([revision - 1])),
-      infoOf,
-    );
+  async versions(agent: Agent, request: PageRequest): Promise<Page<VersionInfo>> {
+    const page = await streamPage(this.streams, agentStream, keyOf(agent), request, makesVersion);
+    return { ...page, items: page.items.filter(makesVersion).map(infoOf) };
   }
 
   /** A proposal as it was made, whether or not it is still open. */

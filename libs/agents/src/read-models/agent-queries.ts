@@ -1,5 +1,15 @@
 import type { Caller } from '@muster/identity';
-import { Clock, foldCase, mapPage, monthOf, omit, type Page, type PageRequest } from '@muster/kernel';
+import {
+  Clock,
+  foldCase,
+  mapInTurns,
+  mapPage,
+  monthOf,
+  omit,
+  pageBy,
+  type Page,
+  type PageRequest,
+} from '@muster/kernel';
 import { containing, findPage, Projections, whereGiven } from '@muster/projections';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { AgentRole } from '../domain/agent-roles';
@@ -7,7 +17,8 @@ import { LONG_TEXTS, skillSlug } from '../domain/definition';
 import type { LifecycleStatus } from '../domain/lifecycle';
 import { AgentFinder } from './agent-finder';
 import { agentView, AgentViews, type AgentView } from './agent-view';
-import { RegistryProjection, type RegistryDoc } from './registry.projection';
+import { PastAgents } from './past-agents';
+import { RegistryProjection, searchText, type RegistryDoc } from './registry.projection';
 import { agentIn, visibleTo, withStatus } from './visible-agents';
 
 export type AgentSummary = Omit<
@@ -22,13 +33,14 @@ export interface AgentFilter extends PageRequest {
   lifecycleStatus?: LifecycleStatus;
   reportsTo?: string;
   includeDeleted?: boolean;
+  asOf?: string;
 }
 
 export class GetAgent extends Query<AgentView> {
   constructor(
     readonly caller: Caller,
     readonly ref: string,
-    readonly options: { includeDeleted?: boolean } = {},
+    readonly options: Pick<AgentFilter, 'includeDeleted' | 'asOf'> = {},
   ) {
     super();
   }
@@ -38,11 +50,14 @@ export class GetAgent extends Query<AgentView> {
 export class GetAgentHandler implements IQueryHandler<GetAgent> {
   constructor(
     private readonly finder: AgentFinder,
+    private readonly past: PastAgents,
     private readonly views: AgentViews,
   ) {}
 
-  async execute({ caller, ref, options }: GetAgent): Promise<AgentView> {
-    return this.views.of(await this.finder.find(caller, ref, { deleted: options.includeDeleted }));
+  async execute({ caller, ref, options: { includeDeleted: deleted, asOf } }: GetAgent): Promise<AgentView> {
+    if (asOf === undefined) return this.views.of(await this.finder.find(caller, ref, { deleted }));
+    const time = new Date(asOf);
+    return this.views.asOf(await this.past.find(caller, ref, time, { deleted }), time);
   }
 }
 
@@ -85,4 +100,45 @@ export class ListAgentsHandler implements IQueryHandler<ListAgents> {
     if (ref === 'none') return null;
     return ref?.startsWith('@') ? (await this.finder.find(caller, ref)).id : ref;
   }
+}
+
+export class ListPastAgents extends Query<Page<AgentSummary>> {
+  constructor(
+    readonly caller: Caller,
+    readonly filter: AgentFilter,
+    readonly time: Date,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListPastAgents)
+export class ListPastAgentsHandler implements IQueryHandler<ListPastAgents> {
+  constructor(
+    private readonly past: PastAgents,
+    private readonly views: AgentViews,
+  ) {}
+
+  async execute({ caller, filter, time }: ListPastAgents): Promise<Page<AgentSummary>> {
+    const { includeDeleted: deleted, reportsTo: manager } = filter;
+    const reportsTo = manager?.startsWith('@') ? (await this.past.find(caller, manager, time)).id : manager;
+    const views = await mapInTurns(await this.past.all(caller, time, { deleted }), (agent) =>
+      this.views.asOf(agent, time),
+    );
+    const matching = views.filter((agent) => matches(agent, { ...filter, reportsTo }));
+    return mapPage(
+      pageBy(matching, ({ name, id }) => `${foldCase(name)} ${id}`, filter),
+      (agent) => omit(agent, LONG_TEXTS),
+    );
+  }
+}
+
+function matches(agent: AgentView, { q, role, skill, lifecycleStatus, reportsTo }: AgentFilter): boolean {
+  return (
+    (!q || searchText(agent).includes(foldCase(q))) &&
+    (!role || agent.role === role) &&
+    (!skill || agent.skills.includes(skillSlug(skill))) &&
+    (!lifecycleStatus || agent.lifecycleStatus === lifecycleStatus) &&
+    (!reportsTo || agent.reportsTo === (reportsTo === 'none' ? null : reportsTo))
+  );
 }

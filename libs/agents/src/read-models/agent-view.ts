@@ -60,4 +60,8 @@ export class AgentViews {
   async of(agent: Agent): Promise<AgentView> {
     return agentView(agent, await this.budget.isOpen(agent, 'view'));
   }
+
+  async asOf(agent: Agent, time: Date): Promise<AgentView> {
+    return agentView(agent, await this.budget.wasOpen(agent, time));
+  }
 }

@@ -12,8 +12,9 @@ import { Injectable } from '@nestjs/common';
 import { BudgetStops } from '../budget-stops';
 import { agentStream } from '../domain/agent';
 import type { AgentRole } from '../domain/agent-roles';
+import type { Definition } from '../domain/definition';
 import type { AgentEvent, SelfEditEvent } from '../domain/events';
-import type { BudgetStopEvent } from '../domain/lifecycle';
+import { isBudgetStop, stoppedInAfter, type BudgetStopEvent } from '../domain/lifecycle';
 import { afterDecision, proposalOf, type Proposal } from '../domain/proposal';
 import { foldAgentDoc, type AgentDoc } from './visible-agents';
 
@@ -77,16 +78,16 @@ export class RegistryProjection implements Projection<RegistryEvent, Docs> {
       if (isBudgetStop(event)) {
         agents.set({
           ...agents.require(id),
-          stoppedIn: event.type === 'BudgetHardStopped' ? event.data.month : null,
+          stoppedIn: stoppedInAfter(event),
         });
       } else if (isSelfEdit(event)) {
         projectSelfEdit(event, selfEdits);
       } else {
         const { doc, agent } = foldAgentDoc(agents.get(id), event);
-        const { name, title, description, role, skills, reportsTo } = agent.definition;
+        const { role, skills, reportsTo } = agent.definition;
         agents.set({
           ...doc,
-          text: foldCase([name, title, description].join('\n')),
+          text: searchText(agent.definition),
           role,
           skills,
           reportsTo,
@@ -109,6 +110,10 @@ function projectSelfEdit(event: Logged<SelfEditEvent>, selfEdits: Batch<Docs>['s
   selfEdits.set({ ...place, status: proposal.status, json: JSON.stringify(proposal) });
 }
 
+export function searchText({ name, title, description }: Definition): string {
+  return foldCase([name, title, description].join('\n'));
+}
+
 export function proposalIn({ json }: SelfEditDoc): Proposal {
   return JSON.parse(json) as Proposal;
 }
@@ -119,8 +124,4 @@ function selfEditId(event: Logged<SelfEditEvent>): string {
 
 function isSelfEdit(event: Logged<DomainEvent>): event is Logged<SelfEditEvent> {
   return event.type.startsWith('SelfEdit');
-}
-
-function isBudgetStop(event: Logged<DomainEvent>): event is Logged<BudgetStopEvent> {
-  return event.type === 'BudgetHardStopped' || event.type === 'BudgetStopLifted';
 }

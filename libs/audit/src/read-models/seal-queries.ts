@@ -1,11 +1,10 @@
-import { Keyring, Streams } from '@muster/event-log';
+import { streamPage, Keyring, Streams } from '@muster/event-log';
 import type { Caller } from '@muster/identity';
 import { mapPage, Refused, type Page, type PageRequest } from '@muster/kernel';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { sealHeadsStream, sealStream, type Seal, type SealSummary } from '../domain/seal';
 import { sealKeys } from '../proof/seal-keys';
 import { Verifier, type Verification } from '../proof/verifier';
-import { streamPage } from './stream-page';
 import { WorkspaceHistory } from './workspace-history';
 
 export class ListSeals extends Query<Page<SealSummary>> {

@@ -1,25 +1,14 @@
 import {
   agentStream,
+  agentView,
   evolveAgent,
-  lifecycleOf,
+  isBudgetStop,
+  stoppedInAfter,
   type Agent,
   type AgentEvent,
-  type BudgetStopEvent,
-  type Definition,
-  type Lifecycle,
-  type MailSettings,
-  type VersionOf,
+  type AgentView,
 } from '@muster/agents';
-import {
-  agentKeyOf,
-  categoryOf,
-  monthOf,
-  pick,
-  type Actor,
-  type DomainEvent,
-  type Month,
-  type Stored,
-} from '@muster/kernel';
+import { agentKeyOf, categoryOf, monthOf, type DomainEvent, type Month, type Stored } from '@muster/kernel';
 
 export interface PastAgent {
   agent: Agent;
@@ -55,35 +44,6 @@ export async function registryAsOf(
   return [...agents.values()].map((agent) => ({ agent, isBudgetStopped: stops.get(agent.id) === month }));
 }
 
-export function isBudgetStop<E extends DomainEvent>(event: E): event is E & BudgetStopEvent {
-  return event.type === 'BudgetHardStopped' || event.type === 'BudgetStopLifted';
-}
-
-export function stoppedInAfter({ type, data }: BudgetStopEvent): Month | null {
-  return type === 'BudgetHardStopped' ? data.month : null;
-}
-
-/** An agent as the API shows it. */
-export interface AgentRecord extends Definition, Lifecycle {
-  id: string;
-  workspaceId: string;
-  version: number;
-  createdAt: string;
-  createdBy: Actor;
-  updatedAt: string;
-  clonedFrom: VersionOf | null;
-  mail: (MailSettings & { hasPassword: boolean }) | null;
-  deletedAt: string | null;
-}
-
-/** For an agent that is not deleted. */
-export function recordOf({ agent, isBudgetStopped }: PastAgent): AgentRecord {
-  const [{ mail }, hasPassword] = [agent.definition, agent.mailSecretId !== null];
-  return {
-    ...pick(agent, ['id', 'workspaceId']),
-    ...agent.definition,
-    mail: mail || hasPassword ? { ...mail, hasPassword } : null,
-    ...pick(agent, ['version', 'createdAt', 'createdBy', 'updatedAt', 'clonedFrom', 'deletedAt']),
-    ...lifecycleOf(agent, isBudgetStopped),
-  };
+export function recordOf({ agent, isBudgetStopped }: PastAgent): AgentView {
+  return agentView(agent, isBudgetStopped);
 }

@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import Database from 'better-sqlite3';
-import pRetry from 'p-retry';
 import {
   assertAppendable,
   EventLog,
@@ -18,12 +17,14 @@ import {
   type Slice,
 } from '../port';
 import { eventsAfter } from '../reading';
-import { Signal } from '../signal';
+import { pause, Signal } from '../signal';
 
 const FORMAT_VERSION = 1;
 
 /** How soon a subscription sees what another process appended. */
 const POLL_MS = 20;
+
+const BUSY_PAUSE_MS = 6;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS events (
@@ -178,18 +179,14 @@ export class SqliteLog extends EventLog {
   }
 
   private async patiently<T>(work: () => T): Promise<T> {
-    try {
-      return await pRetry(work, {
-        shouldRetry: ({ error }) =>
-          error instanceof Database.SqliteError && error.code.startsWith('SQLITE_BUSY'),
-        retries: Infinity,
-        minTimeout: 1,
-        maxTimeout: 20,
-        randomize: true,
-        maxRetryTime: LOG_TIMEOUT_MS,
-      });
-    } catch (error) {
-      throw error instanceof Database.SqliteError ? logUnavailable(error) : error;
+    for (const deadline = performance.now() + LOG_TIMEOUT_MS; ; await pause(Math.random() * BUSY_PAUSE_MS)) {
+      try {
+        return work();
+      } catch (error) {
+        const { code = '' } = error as { code?: string };
+        if (!code.startsWith('SQLITE_')) throw error;
+        if (!code.startsWith('SQLITE_BUSY') || performance.now() > deadline) throw logUnavailable(error);
+      }
     }
   }
 }

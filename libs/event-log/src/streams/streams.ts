@@ -1,4 +1,11 @@
-import { isAfter, streamName, type DomainEvent, type Origin, type StreamKey, type StreamKind } from '@muster/kernel';
+import {
+  isAfter,
+  streamName,
+  type DomainEvent,
+  type Origin,
+  type StreamKey,
+  type StreamKind,
+} from '@muster/kernel';
 import { LRUCache } from 'lru-cache';
 import { decode, type Logged } from '../envelope';
 import type { RecordedEvent } from '../port';
@@ -103,7 +110,11 @@ export class Streams {
   }
 
   /** The state as it stood at a time. It ends at the first later event, should clocks have differed. */
-  async asOf<State, E extends DomainEvent>(kind: StreamKind<State, E>, key: StreamKey, time: Date): Promise<State> {
+  async asOf<State, E extends DomainEvent>(
+    kind: StreamKind<State, E>,
+    key: StreamKey,
+    time: Date,
+  ): Promise<State> {
     let then = kind.initial;
     for await (const { event, state } of this.replay(kind, key)) {
       if (isAfter(event, time)) break;

@@ -1,13 +1,12 @@
 import type { ActivityEvent } from '@muster/activity';
-import type { AgentEvent, MailPasswordEvent, NoData } from '@muster/agents';
-import type { AgentRecord } from '@muster/audit';
+import type { AgentEvent, AgentView, MailPasswordEvent, NoData } from '@muster/agents';
 import type { SkillDeleted, SkillSaved } from '@muster/catalogue';
 import { keysOf, type DomainEvent } from '@muster/kernel';
 
 /** The feed sends these in place of the edit that takes an agent out of a subscriber's sight, or into it. */
 export type SightEvent =
   | { type: 'AgentHidden'; data: NoData }
-  | { type: 'AgentRevealed'; data: { version: number; agent: AgentRecord } };
+  | { type: 'AgentRevealed'; data: { version: number; agent: AgentView } };
 
 type Candidate =
   | Exclude<AgentEvent, MailPasswordEvent>

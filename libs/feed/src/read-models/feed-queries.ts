@@ -1,5 +1,5 @@
-import { AgentFinder, isWithin } from '@muster/agents';
-import { recordOf, withAgentId, type AgentRecord } from '@muster/audit';
+import { AgentFinder, isWithin, type AgentView } from '@muster/agents';
+import { recordOf, withAgentId } from '@muster/audit';
 import type { Caller } from '@muster/identity';
 import { Clock, monthOf, PAGE_SIZE } from '@muster/kernel';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
@@ -23,7 +23,7 @@ export interface FeedPage {
 }
 
 export interface RegistrySnapshot {
-  items: AgentRecord[];
+  items: AgentView[];
   /** The feed from here has every change that the items lack, and no other. */
   cursor: string;
 }

@@ -1,24 +1,21 @@
-import { activityStream } from '@muster/activity';
+import { PastActivity } from '@muster/activity';
 import { agentStream, orgStream, type Agent } from '@muster/agents';
-import { isBudgetStop, stoppedInAfter, type PastAgent } from '@muster/audit';
+import type { PastAgent } from '@muster/audit';
 import { Streams, type Position } from '@muster/event-log';
-import type { AgentKey, Month } from '@muster/kernel';
+import { mapInTurns, type AgentKey, type Month } from '@muster/kernel';
 import { Injectable } from '@nestjs/common';
-
-const READS_AT_ONCE = 16;
 
 /** Agents exactly as they stood at a position that the tail has reached, whatever is written meanwhile. */
 @Injectable()
 export class RegistryAt {
-  constructor(private readonly streams: Streams) {}
+  constructor(
+    private readonly streams: Streams,
+    private readonly activity: PastActivity,
+  ) {}
 
   async agents(workspaceId: string, position: Position, month: Month): Promise<PastAgent[]> {
     const ids = await this.candidates(workspaceId, position);
-    const found = [];
-    while (ids.length > 0) {
-      const keys = ids.splice(0, READS_AT_ONCE).map((agentId) => ({ workspaceId, agentId }));
-      found.push(...(await Promise.all(keys.map((key) => this.agent(key, position, month)))));
-    }
+    const found = await mapInTurns(ids, (agentId) => this.agent({ workspaceId, agentId }, position, month));
     return found.filter((past) => past !== undefined);
   }
 
@@ -30,7 +27,8 @@ export class RegistryAt {
       agent = state;
     }
     if (agent?.deletedAt !== null) return undefined;
-    return { agent, isBudgetStopped: (await this.stoppedIn(key, position)) === month };
+    const stoppedIn = await this.activity.stoppedIn(key, (event) => event.position > position);
+    return { agent, isBudgetStopped: stoppedIn === month };
   }
 
   /** Those with a seat now, and those who may have lost theirs by an intent that was not complete then. */
@@ -42,18 +40,5 @@ export class RegistryAt {
       if (event.position <= position) break;
     }
     return [...ids];
-  }
-
-  /** The stream is long, so this works back from its present state. */
-  private async stoppedIn(key: AgentKey, position: Position): Promise<Month | null> {
-    const present = await this.streams.view(activityStream, key);
-    if (present.budgetMonth === '') return null;
-    let hasChangedSince = false;
-    for await (const event of this.streams.events(activityStream, key, { backwards: true })) {
-      if (event.position > position) hasChangedSince ||= isBudgetStop(event);
-      else if (!hasChangedSince) return present.stoppedIn;
-      else if (isBudgetStop(event)) return stoppedInAfter(event);
-    }
-    return null;
   }
 }

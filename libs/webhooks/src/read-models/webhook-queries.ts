@@ -1,5 +1,4 @@
-import { streamPage } from '@muster/audit';
-import { Streams } from '@muster/event-log';
+import { streamPage, Streams } from '@muster/event-log';
 import type { Caller } from '@muster/identity';
 import { omit, pageBy, pick, type Page, type PageRequest } from '@muster/kernel';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';

@@ -1,4 +1,3 @@
-import type { Logged, Streams } from '@muster/event-log';
 import {
   badCursor,
   decodeCursor,
@@ -11,6 +10,8 @@ import {
   type StreamKey,
   type StreamKind,
 } from '@muster/kernel';
+import type { Logged } from '../envelope';
+import type { Streams } from './streams';
 
 /** A page of a stream's events, newest first. */
 export async function streamPage<State, E extends DomainEvent>(
@@ -18,10 +19,11 @@ export async function streamPage<State, E extends DomainEvent>(
   kind: StreamKind<State, E>,
   key: StreamKey,
   { limit = PAGE_SIZE.default, cursor }: PageRequest,
+  isListed: (event: E) => boolean = () => true,
 ): Promise<Page<Logged<E>>> {
   const events: Logged<E>[] = [];
   for await (const event of streams.events(kind, key, { from: revisionIn(cursor), backwards: true })) {
-    if (events.push(event) > limit) break;
+    if (isListed(event) && events.push(event) > limit) break;
   }
   return pageOf(events, limit, ({ revision }) => encodeCursor([revision - 1]));
 }
