@@ -26,9 +26,9 @@ it('equals what the API answered at each moment of a random history', async () =
   const moments = [];
   // Time stands still within a step. The steps are seconds apart, so no watchdog comes between them,
   // and midnight at a month's end falls among them.
-  let now = Date.parse('2098-01-31T23:59:15Z');
+  let now = Date.parse('2098-01-31T23:59:00Z');
   const frozen = jest.spyOn(muster.clock, 'now').mockImplementation(() => new Date(now));
-  for (const step of await randomHistory(admin, 70)) {
+  for (const step of await randomHistory(admin, 90)) {
     now += 1_000;
     await step(admin);
     moments.push({ time: new Date(now).toISOString(), then: await answers(admin) });

@@ -90,7 +90,7 @@ export async function openPlatform(
   };
 }
 
-function openLog({ eventStoreUrl, eventStorePrefix }: Settings, folder: DataFolder): EventLog {
+export function openLog({ eventStoreUrl, eventStorePrefix }: Settings, folder: DataFolder): EventLog {
   if (eventStoreUrl) return new EventStoreLog(eventStoreUrl, eventStorePrefix);
   folder.assertNotMoved();
   return new SqliteLog(folder.eventsFile);

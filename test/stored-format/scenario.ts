@@ -1,0 +1,192 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { orgStream } from '@muster/agents';
+import { sessionStream } from '@muster/identity';
+import { WEBHOOK_STREAMS } from '@muster/webhooks';
+import { newWorkspace, ok } from '../support/api';
+import { untilQuiet } from '../support/inspect';
+import { eventually } from '../support/services';
+
+const ASKED = [
+  'workspaces/acme',
+  'workspaces/acme/members',
+  'agents?includeDeleted=true',
+  'agents/@scout',
+  'agents/scout/versions',
+  'agents/scout/versions/2',
+  'agents/scout/versions/2/diff',
+  'agents/scout/blame',
+  'agents/scout/labels',
+  'agents/scout/tokens',
+  'agents/scout/budget',
+  'agents/scout/guardrails',
+  'agents/scout/runs/root/prompt',
+  'self-edits',
+  'runs',
+  'presence',
+  'org-chart',
+  'spend?groupBy=agent,model',
+  'skills',
+  'models',
+  'runtime-profiles',
+  'budget-policies',
+  'guardrails',
+  'audit/seals',
+  'audit/keys',
+  '/v1/agents/scout/mail-password',
+  'audit?limit=500&excludeType=MailPasswordRead',
+];
+
+async function stockCatalogue(admin) {
+  const entries = {
+    skills: (name) => ({ name, description: 'Commits work.', shared: true }),
+    models: (modelId) => ({ adapterId: 'acme', modelId }),
+    'runtime-profiles': (name) => ({ name, protocolFamily: 'cli', command: 'run' }),
+    'budget-policies': (name) => ({ name, monthlyBudgetCents: 1000, scope: 'pooled' }),
+  };
+  const kept = {};
+  for (const [path, entry] of Object.entries(entries)) {
+    kept[path] = (await ok(admin.post(path, entry('kept')))).id;
+    await ok(admin.delete(`${path}/${(await ok(admin.post(path, entry('dropped')))).id}`));
+  }
+  return kept;
+}
+
+async function editScout(admin, itself) {
+  await ok(
+    admin.patch(
+      'agents/scout',
+      { persona: 'Curious. 정찰', mail: { password: 'first' } },
+      { 'x-change-message': 'A%20voice' },
+    ),
+  );
+  await ok(admin.patch('agents/scout', { mail: { password: null } }));
+  for (const action of ['versions/1/revert', 'pause', 'resume', 'archive', 'unarchive'])
+    await ok(admin.post(`agents/scout/${action}`));
+  await ok(admin.patch('agents/scout', { mail: { imapHost: 'mail.example.test', password: 'second' } }));
+  await admin.read('/v1/agents/scout/mail-password');
+  for (const label of ['production', 'canary'])
+    await ok(admin.put(`agents/scout/labels/${label}`, { version: 2 }));
+  await ok(admin.delete('agents/scout/labels/canary'));
+  for (const decision of ['approve', 'reject', undefined]) {
+    const { id } = await ok(
+      itself.post('/v1/agents/scout/self-edits', {
+        reason: 'Clearer',
+        sections: { '$5.00': `To ${decision}.` },
+      }),
+    );
+    if (decision) await ok(admin.post(`agents/scout/self-edits/${id}/${decision}`, { comment: 'Seen' }));
+  }
+}
+
+async function runScout(admin, itself, clock) {
+  const scout = { id: 'scout' };
+  await ok(itself.post('/v1/agents/scout/runs', { runId: 'root' }));
+  await itself.report(scout, 'root', { costCents: 85.000001, modelId: 'kept' });
+  for (let child = 0; child < 2; child++) {
+    const { id } = await ok(itself.post('/v1/agents/scout/runs/root/children'));
+    await itself.report(scout, id, { status: 'completed', costCents: 10 });
+  }
+  clock.advance(120_000);
+  await itself.report(scout, 'root', { costCents: 85.000001 });
+  await itself.report(scout, 'root', { status: 'completed' });
+  await ok(admin.patch('agents/scout', { monthlyBudgetCents: 500 }));
+  for (const action of ['gitPush', 'prCreate'])
+    await ok(admin.put(`guardrails/agent/scout/${action}`, { decision: 'deny' }));
+  await ok(admin.delete('guardrails/agent/scout/prCreate'));
+  await ok(itself.post('/v1/agents/scout/guardrail-checks', { actions: ['gitPush'], runId: 'root' }));
+  await itself.get('agents');
+}
+
+async function deliver(admin) {
+  const receiver = createServer((_, response) => response.end());
+  await once(receiver.listen(0, '127.0.0.1'), 'listening');
+  const { id } = await ok(
+    admin.post('webhooks', {
+      url: `http://127.0.0.1:${receiver.address().port}/`,
+      types: ['BudgetHardStopped'],
+    }),
+  );
+  await ok(admin.post(`webhooks/${id}/rotate-secret`));
+  await ok(admin.post(`webhooks/${id}/replay`));
+  await eventually(async () => expect(await admin.list(`webhooks/${id}/deliveries`)).toHaveLength(1));
+  await ok(admin.patch(`webhooks/${id}`, { enabled: false }));
+  receiver.close().closeAllConnections();
+  await ok(
+    admin.delete(
+      `webhooks/${(await ok(admin.post('webhooks', { url: 'http://127.0.0.1:9/', enabled: false }))).id}`,
+    ),
+  );
+  return id;
+}
+
+/** Stores every type of event, and gives what is needed to check the result later. */
+export async function play({ url, clock, platform }) {
+  clock.set('2027-01-15T09:00:00Z');
+  const admin = await newWorkspace(url, 'acme');
+  await ok(admin.patch('workspaces/acme', { name: 'Acme' }));
+  for (const subject of ['group:reviewers', 'leaver']) await admin.member('auditor', { subject });
+  await ok(admin.delete('workspaces/acme/members/leaver'));
+  const kept = await stockCatalogue(admin);
+
+  const scout = {
+    name: 'scout',
+    title: 'Scout',
+    monthlyBudgetCents: 100,
+    selfEdit: { enabled: true },
+    metadata: { $a: { 'b.c': [1] } },
+  };
+  await ok(admin.put('agents/scout', { ...scout, runtimeProfileId: kept['runtime-profiles'] }));
+  const { token: agentToken } = await ok(admin.post('agents/scout/tokens', { name: 'kept' }));
+  await ok(admin.delete(`agents/scout/tokens/${(await ok(admin.post('agents/scout/tokens'))).id}`));
+  await editScout(admin, admin.bearing(agentToken));
+  await runScout(admin, admin.bearing(agentToken), clock);
+
+  const request = [
+    'agents/@scout/clone',
+    { name: 'ranger', reportsTo: 'scout', budgetPolicyId: kept['budget-policies'] },
+    { 'idempotency-key': 'k1' },
+  ];
+  const clone = await ok(admin.post(...request));
+  await admin.report(clone, 'pooled', { status: 'error', error: 'Boom', costCents: 3 });
+  await ok(admin.post(`agents/${clone.id}/versions/1/revert`, undefined, { 'idempotency-key': 'k2' }));
+  await ok(admin.delete(`agents/${(await admin.createAgent({ name: 'gone', visibility: 'private' })).id}`));
+  const webhookId = await deliver(admin);
+
+  // What only a lost race, a browser or a very long feed leads to is stored directly.
+  const origin = { actor: clone.createdBy, correlationId: randomUUID(), causationId: randomUUID() };
+  const store = (kind, key, ...events) => platform.streams.execute(kind, key, origin, () => events);
+  const { last } = await platform.streams.current(orgStream, { workspaceId: 'acme' });
+  const lost = {
+    change: { agentId: 'scout', seat: null },
+    append: { ...last.append, stream: 'agent-acme:scout' },
+  };
+  await store(
+    orgStream,
+    { workspaceId: 'acme' },
+    { type: 'OrgChangeIntended', data: lost },
+    { type: 'OrgChangeVoided', data: {} },
+  );
+  await store(sessionStream, { workspaceId: null, id: 'ended' }, { type: 'SignedOut', data: {} });
+  const deliveries = WEBHOOK_STREAMS.find(({ category }) => category === 'deliveries');
+  const progress = await platform.streams.current(deliveries, { workspaceId: 'acme', id: webhookId });
+  await store(
+    deliveries,
+    { workspaceId: 'acme', id: webhookId },
+    { type: 'DeliverySkippedAhead', data: { progress } },
+  );
+
+  await untilQuiet(url);
+  await admin.read('audit/export');
+  await ok(admin.post('audit/seals'));
+  const answers = {};
+  for (const path of [...ASKED, `webhooks/${webhookId}/deliveries`]) answers[path] = await admin.read(path);
+  return {
+    time: clock.now(),
+    workspaceId: 'acme',
+    agentToken,
+    answers,
+    repeated: { request, answer: clone },
+  };
+}
