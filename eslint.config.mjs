@@ -4,7 +4,7 @@ import ts from 'typescript-eslint';
 
 /** Each library may import only those in the layers above its own. */
 const LAYERS = [
-  ['kernel'],
+  ['kernel', 'client'],
   ['event-log'],
   ['projections', 'http'],
   ['identity'],
@@ -59,7 +59,7 @@ const importRules = LAYERS.flatMap((layer, depth) =>
 );
 
 export default defineConfig(
-  { ignores: ['dist', 'coverage', '.muster'] },
+  { ignores: ['dist', 'coverage', '.muster', '**/generated'] },
   js.configs.recommended,
   { files: ['**/*.mjs'], languageOptions: { globals: { console: 'readonly', process: 'readonly' } } },
   {

@@ -7,6 +7,7 @@ const ES_MODULES = [
   'eta',
   'glob',
   'jose',
+  'ky',
   'nanoid',
   'oidc-provider',
   'path-to-regexp',

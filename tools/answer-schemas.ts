@@ -77,7 +77,7 @@ function visit(node: ts.Node): void {
 
 for (const file of program.getSourceFiles()) if (!file.isDeclarationFile) visit(file);
 
-const result: AnswerSchemas & { events: Record<string, object> } = {
+const result: AnswerSchemas = {
   operations: {},
   schemas: {},
   events: {},

@@ -13,6 +13,7 @@ if (major < 20 || (major === 20 && minor < 19) || major === 21 || (major === 22 
 function filesUnder(path) {
   if (!statSync(path).isDirectory()) return path.endsWith('.spec.ts') ? [] : [path];
   return readdirSync(path)
+    .filter((name) => name !== 'generated')
     .sort()
     .flatMap((name) => filesUnder(join(path, name)));
 }
@@ -43,7 +44,15 @@ ensure({
 
 ensure({
   stamp: 'dist/.built',
-  inputs: ['package-lock.json', 'tsconfig.json', 'nest-cli.json', 'apps', 'libs', 'tools'],
+  inputs: [
+    'package-lock.json',
+    'tsconfig.json',
+    'tsconfig.build.json',
+    'nest-cli.json',
+    'apps',
+    'libs',
+    'tools',
+  ],
   doing: 'Building',
   command: 'npm run --silent build',
 });

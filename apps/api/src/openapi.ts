@@ -3,13 +3,14 @@ import { PERMISSIONS, type RouteRules } from '@muster/identity';
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
 
-type Operation = NonNullable<OpenAPIObject['paths'][string]['get']> & { 'x-muster': RouteRules };
+export type Operation = NonNullable<OpenAPIObject['paths'][string]['get']> & { 'x-muster': RouteRules };
 type Parameter = Extract<NonNullable<Operation['parameters']>[number], { in: string }>;
 
 /** The JSON Schemas of the controllers' return types, which the build derives from the source. */
 export interface AnswerSchemas {
   operations: Record<string, object>;
   schemas: Record<string, object>;
+  events: Record<string, object>;
 }
 
 const PATH_PARTS: Partial<Record<string, string>> = {
@@ -28,7 +29,7 @@ export function serveOpenApi(app: INestApplication): void {
   });
 }
 
-function describe(app: INestApplication): OpenAPIObject {
+export function describe(app: INestApplication): OpenAPIObject {
   const base = new DocumentBuilder()
     .setOpenAPIVersion('3.1.0')
     .setTitle('Muster')

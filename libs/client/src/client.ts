@@ -1,0 +1,64 @@
+import { follow, type FollowOptions } from './follow';
+import { ROUTES } from './generated/routes';
+import { PromptCache } from './prompt-cache';
+import { Transport, type ClientOptions } from './transport';
+import type {
+  Arguments,
+  CallOptions,
+  Input,
+  Item,
+  ListId,
+  MusterEvent,
+  OperationId,
+  Operations,
+} from './types';
+
+export interface Muster extends Operations {
+  /** Every item of a list, fetched a page at a time. */
+  each<Id extends ListId>(list: Id, ...call: Arguments<Id>): AsyncGenerator<Item<Id>, void>;
+  /** Every item of a list, in one array. */
+  all<Id extends ListId>(list: Id, ...call: Arguments<Id>): Promise<Item<Id>[]>;
+  /** `getPrompt`, through a cache that revalidates. */
+  prompt: Operations['getPrompt'];
+  /** The feed, from `after` on, for as long as you iterate. */
+  events(filter?: Input<'streamEvents'>, options?: FollowOptions): AsyncGenerator<MusterEvent, void>;
+  /** A call's unread response, to stream an export. */
+  response<Id extends OperationId>(id: Id, ...call: Arguments<Id>): Promise<Response>;
+}
+
+export function connect(options: ClientOptions): Muster {
+  const transport = new Transport(options);
+  const prompts = new PromptCache(transport);
+
+  async function call(id: OperationId, input?: object, callOptions?: CallOptions): Promise<unknown> {
+    const response = await transport.send(id, input, callOptions);
+    if (response.status === 204) return undefined;
+    return response.headers.get('content-type')?.startsWith('application/json')
+      ? response.json()
+      : response.text();
+  }
+
+  async function* each(list: ListId, input?: object, callOptions?: CallOptions): AsyncGenerator {
+    for (let next: object | undefined = input ?? {}; next;) {
+      const page = (await call(list, next, callOptions)) as { items: unknown[]; nextCursor: string | null };
+      yield* page.items;
+      next = page.nextCursor === null ? undefined : { ...input, cursor: page.nextCursor };
+    }
+  }
+
+  async function all(list: ListId, input?: object, callOptions?: CallOptions): Promise<unknown[]> {
+    const items = [];
+    for await (const item of each(list, input, callOptions)) items.push(item);
+    return items;
+  }
+
+  const ids = Object.keys(ROUTES) as OperationId[];
+  return {
+    ...(Object.fromEntries(ids.map((id) => [id, call.bind(undefined, id)])) as Operations),
+    each: each as Muster['each'],
+    all: all as Muster['all'],
+    prompt: prompts.get.bind(prompts),
+    events: follow.bind(undefined, transport),
+    response: transport.send.bind(transport) as Muster['response'],
+  };
+}
