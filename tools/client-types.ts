@@ -42,7 +42,7 @@ function routesOf({ paths }: OpenAPIObject): Record<string, object> {
     for (const [method, operation] of Object.entries(methods) as [string, Operation][]) {
       const { operationId = '', 'x-muster': rules } = operation;
       if (operationId in routes) throw new Error(`Two routes are named ${operationId}.`);
-      routes[operationId] = { method, path, repeatable: rules.repeatable };
+      routes[operationId] = { method, path, repeatable: rules.repeatable, isText: rules.produces && true };
     }
   }
   return routes;

@@ -1,10 +1,11 @@
 import { follow, type FollowOptions } from './follow';
 import { ROUTES } from './generated/routes';
 import { PromptCache } from './prompt-cache';
-import { Transport, type ClientOptions } from './transport';
+import { isJson, Transport } from './transport';
 import type {
   Arguments,
   CallOptions,
+  ClientOptions,
   Input,
   Item,
   ListId,
@@ -33,9 +34,7 @@ export function connect(options: ClientOptions): Muster {
   async function call(id: OperationId, input?: object, callOptions?: CallOptions): Promise<unknown> {
     const response = await transport.send(id, input, callOptions);
     if (response.status === 204) return undefined;
-    return response.headers.get('content-type')?.startsWith('application/json')
-      ? response.json()
-      : response.text();
+    return isJson(response) ? response.json() : response.text();
   }
 
   async function* each(list: ListId, input?: object, callOptions?: CallOptions): AsyncGenerator {
@@ -59,6 +58,6 @@ export function connect(options: ClientOptions): Muster {
     all: all as Muster['all'],
     prompt: prompts.get.bind(prompts),
     events: follow.bind(undefined, transport),
-    response: transport.send.bind(transport) as Muster['response'],
+    response: transport.open.bind(transport) as Muster['response'],
   };
 }

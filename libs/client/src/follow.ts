@@ -6,7 +6,7 @@ import type { Answer, Input, MusterEvent } from './types';
 export interface FollowOptions {
   /** Ends the iteration quietly. */
   signal?: AbortSignal;
-  /** Told of each broken connection, before it is made again. */
+  /** Told of each connection that failed or ended, before it is made again. */
   onInterruption?: (cause: unknown) => void;
   /** Told each time that a connection stands. */
   onConnect?: () => void;
@@ -29,15 +29,15 @@ export async function* follow(
     const hangUp = (): void => connection.abort();
     signal?.addEventListener('abort', hangUp);
     try {
-      const call = { signal: connection.signal };
+      const call = { signal: connection.signal, retries: 0 };
       // After a break, `now` would be a later one, and skip what came between.
       if (after === 'now') {
         const page = await transport.send('listEvents', { ...filter, limit: 1 }, call);
         after = ((await page.json()) as Answer<'listEvents'>).nextCursor;
       }
-      const response = await transport.send('streamEvents', { ...filter, after }, call);
+      const response = await transport.open('streamEvents', { ...filter, after }, call);
       onConnect?.();
-      for await (const event of eventsOf(response, hangUp)) {
+      for await (const event of eventsOf(response, transport.url, hangUp)) {
         if (signal?.aborted) return;
         after = event.cursor;
         yield event;
@@ -50,11 +50,12 @@ export async function* follow(
       signal?.removeEventListener('abort', hangUp);
       hangUp();
     }
-    await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+    await pause(RECONNECT_MS, signal);
   }
 }
 
-async function* eventsOf(response: Response, hangUp: () => void): AsyncGenerator<MusterEvent> {
+/** The feed has no end, so this always ends by throwing. */
+async function* eventsOf(response: Response, url: string, hangUp: () => void): AsyncGenerator<MusterEvent> {
   const arrived: string[] = [];
   const parser = createParser({ onEvent: ({ data }) => arrived.push(data) });
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
@@ -62,16 +63,29 @@ async function* eventsOf(response: Response, hangUp: () => void): AsyncGenerator
     const watchdog = setTimeout(hangUp, SILENCE_MS);
     const { done, value } = await reader
       .read()
-      .catch((error: unknown) => Promise.reject(new MusterUnreachable(new URL(response.url).origin, error)))
+      .catch((error: unknown) => Promise.reject(new MusterUnreachable(url, error)))
       .finally(() => clearTimeout(watchdog));
-    if (done) return;
+    if (done) break;
     parser.feed(value);
     for (const data of arrived.splice(0)) yield JSON.parse(data) as MusterEvent;
   }
+  throw new MusterUnreachable(url, new Error('The server ended the stream.'));
 }
 
 function isPassing(error: unknown): boolean {
   return error instanceof MusterError
     ? PASSING_STATUSES.includes(error.status)
     : error instanceof MusterUnreachable;
+}
+
+function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(end, signal?.aborted ? 0 : ms);
+    signal?.addEventListener('abort', end);
+    function end(): void {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', end);
+      resolve();
+    }
+  });
 }

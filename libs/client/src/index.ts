@@ -1,5 +1,11 @@
 export * from './client';
 export * from './errors';
 export type { FollowOptions } from './follow';
-export type { ClientOptions } from './transport';
+export * from './policy/context';
+export * from './policy/interaction';
+export * from './policy/memory-flush';
+export { estimateTokens, type Counting, type Message, type ToolCall } from './policy/messages';
+export * from './policy/pruning';
+export * from './policy/sessions';
+export type { Moment } from './policy/time';
 export type * from './types';

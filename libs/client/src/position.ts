@@ -1,10 +1,6 @@
 /** The latest place in the log that this client has written to, which its reads must include. */
 export class Position {
-  private latest?: string;
-
-  get headers(): Record<string, string> {
-    return this.latest === undefined ? {} : { 'x-min-position': this.latest };
-  }
+  latest?: string;
 
   /** Answers to parallel writes arrive in any order. Within one log, positions sort as text. */
   advance(position: string | null): void {
@@ -13,10 +9,8 @@ export class Position {
     if (!isSameLog || position > (this.latest ?? '')) this.latest = position;
   }
 
-  /** Whether there was one. */
-  forget(): boolean {
-    const had = this.latest !== undefined;
-    this.latest = undefined;
-    return had;
+  /** A write that came since keeps its place. */
+  forget(position: string | undefined): void {
+    if (this.latest === position) this.latest = undefined;
   }
 }

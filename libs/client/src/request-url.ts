@@ -1,5 +1,15 @@
 type Value = string | number | boolean | string[] | undefined;
 
+/** The message leaves the URL out, as it may hold a password. */
+export function baseUrl(given: string): string {
+  const url = URL.canParse(given) ? new URL(given) : undefined;
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
+    throw new TypeError("Muster's URL must be a whole http or https URL, such as http://127.0.0.1:3000.");
+  if (url.username || url.password || url.search || url.hash)
+    throw new TypeError("Muster's URL must have no user name, password, query or fragment.");
+  return url.origin + url.pathname.replace(/\/+$/, '');
+}
+
 /** Fills a route's path from the input, and makes the rest of the input its query. */
 export function requestUrl(base: string, path: string, input: Record<string, Value>): string {
   const rest = new Map(Object.entries(input));
@@ -12,5 +22,5 @@ export function requestUrl(base: string, path: string, input: Record<string, Val
   });
   const query = new URLSearchParams();
   for (const [name, value] of rest) if (value !== undefined) query.set(name, String(value));
-  return `${base.replace(/\/$/, '')}${filled}${query.size > 0 ? '?' : ''}${query.toString()}`;
+  return `${base}${filled}${query.size > 0 ? '?' : ''}${query.toString()}`;
 }

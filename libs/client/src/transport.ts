@@ -2,87 +2,102 @@ import ky, { HTTPError, type RetryOptions } from 'ky';
 import { MusterError, MusterUnreachable } from './errors';
 import { ROUTES } from './generated/routes';
 import { Position } from './position';
-import { requestUrl } from './request-url';
-import type { CallOptions, OperationId } from './types';
-
-export interface ClientOptions {
-  /** Such as `http://127.0.0.1:3000`. */
-  url: string;
-  /** An access token or an agent's token. A function is asked before each call, so that it can renew one. */
-  token?: string | (() => string | Promise<string>);
-  /** May be left out by a member of exactly one workspace. */
-  workspace?: string;
-  /** How often a call is tried again; 4 by default. */
-  retries?: number;
-  /** How long each try waits for its answer to begin; 30,000 by default. */
-  timeoutMs?: number;
-  headers?: Record<string, string>;
-}
+import { newIdempotencyKey, requestHeaders } from './request-headers';
+import { baseUrl, requestUrl } from './request-url';
+import type { CallOptions, ClientOptions, OperationId } from './types';
 
 interface Route {
   method: string;
   path: string;
   repeatable?: boolean;
+  /** It answers with something other than JSON. */
+  isText?: boolean;
+}
+
+interface Sending extends CallOptions {
+  retries?: number;
+  /** The body is left to the caller. Otherwise a try counts only when all of it has come. */
+  streams?: boolean;
 }
 
 export const PASSING_STATUSES = [429, 502, 503, 504];
 
 /** Sends one call, and tries it again where that is safe. */
 export class Transport {
+  readonly url: string;
   private readonly position = new Position();
 
-  constructor(private readonly options: ClientOptions) {}
+  constructor(private readonly options: ClientOptions) {
+    this.url = baseUrl(options.url);
+  }
 
-  async send(id: OperationId, input: object = {}, call: CallOptions = {}): Promise<Response> {
+  async send(id: OperationId, input: object = {}, call: Sending = {}): Promise<Response> {
     const route: Route = ROUTES[id];
-    const idempotencyKey = route.repeatable ? (call.idempotencyKey ?? crypto.randomUUID()) : undefined;
-    const request = (): Promise<Response> => this.request(route, input, { ...call, idempotencyKey });
-    return request().catch((error: unknown) => {
-      const code = error instanceof MusterError && error.code;
-      // The log has moved, with all that was written to it.
-      if (code === 'foreign_position' && this.position.forget()) return request();
-      // A restore may have lost the write. This call says so, and the next ones go on without it.
-      if (code === 'position_not_reached') this.position.forget();
+    const idempotencyKey = route.repeatable ? (call.idempotencyKey ?? newIdempotencyKey()) : undefined;
+    const request = (position?: string): Promise<Response> =>
+      this.request(route, input, { ...call, idempotencyKey }, position);
+    const position = this.position.latest;
+    return request(position).catch((error: unknown) => {
+      const code = position !== undefined && error instanceof MusterError && error.code;
+      if (code === 'foreign_position' || code === 'position_not_reached') this.position.forget(position);
+      // The log has moved, with all that was written to it. A restore may have lost the write, so that is told.
+      if (code === 'foreign_position') return request();
       throw error;
     });
   }
 
-  private async request(route: Route, input: { body?: unknown }, call: CallOptions): Promise<Response> {
-    const { url, retries = 4, timeoutMs = 30_000 } = this.options;
-    const { body, ...parameters } = input;
-    const pending = ky(requestUrl(url, route.path, parameters), {
+  /** Gives the response as soon as it begins. */
+  async open(id: OperationId, input?: object, call: Sending = {}): Promise<Response> {
+    const response = await this.send(id, input, { ...call, streams: true });
+    // The signal reaches fetch through ky's copies of the request, and no longer once they are collected.
+    return new Response(response.body?.pipeThrough(new TransformStream(), { signal: call.signal }), response);
+  }
+
+  private async request(
+    route: Route,
+    { body, ...parameters }: { body?: unknown },
+    call: Sending,
+    position: string | undefined,
+  ): Promise<Response> {
+    const { retries = 4, timeoutMs = 30_000 } = this.options;
+    const request = new Request(requestUrl(this.url, route.path, parameters), {
+      headers: await requestHeaders(this.options, call, position),
+    });
+    const pending = ky(request, {
       method: route.method,
       json: body,
-      headers: await this.headersOf(call),
       signal: call.signal,
+      // Following a redirect would turn a POST into a GET, which succeeds.
+      redirect: 'manual',
       timeout: timeoutMs,
-      retry: retryOf(route, retries),
+      retry: retryOf(route, call.retries ?? retries),
       throwHttpErrors: (status) => status !== 304,
+      async fetch(attempt) {
+        const response = await fetch(attempt);
+        if (!call.streams || !response.ok) await response.clone().arrayBuffer();
+        return response;
+      },
     });
     const response = await pending.catch(async (error: unknown) => {
       call.signal?.throwIfAborted();
       throw error instanceof HTTPError
         ? await MusterError.of(error.response)
-        : new MusterUnreachable(url, error);
+        : new MusterUnreachable(this.url, error);
     });
+    if (!isAnswerOf(route, response)) throw await MusterError.of(response);
     this.position.advance(response.headers.get('x-position'));
     return response;
   }
+}
 
-  private async headersOf(call: CallOptions): Promise<Record<string, string | undefined>> {
-    const { token, workspace, headers } = this.options;
-    const bearer = typeof token === 'function' ? await token() : token;
-    return {
-      authorization: bearer && `Bearer ${bearer}`,
-      'x-workspace-id': workspace,
-      'idempotency-key': call.idempotencyKey,
-      'if-match': call.ifMatch === undefined ? undefined : `"${call.ifMatch}"`,
-      'x-change-message': call.message && encodeURIComponent(call.message),
-      ...this.position.headers,
-      ...headers,
-      ...call.headers,
-    };
-  }
+export function isJson(response: Response): boolean {
+  return response.headers.get('content-type')?.startsWith('application/json') ?? false;
+}
+
+/** A wrong URL, or a proxy's sign-in page, answers 200 too. */
+function isAnswerOf({ isText }: Route, response: Response): boolean {
+  if (response.status === 204 || response.status === 304) return true;
+  return isText ? !response.headers.get('content-type')?.startsWith('text/html') : isJson(response);
 }
 
 /** A POST that takes no key, such as the issuing of a token, is repeated only if it certainly did nothing. */

@@ -3,6 +3,9 @@ import type { components, operations } from './generated/types';
 /** Every body and answer of the API, by its name in the OpenAPI document. */
 export type Schemas = components['schemas'];
 
+/** An agent's runtime policy with every default filled in, as a dispatch gives it. */
+export type Policy = Schemas['EffectivePolicy'];
+
 export type OperationId = keyof operations;
 
 type Given<T> = [NonNullable<T>] extends [never] ? unknown : NonNullable<T>;
@@ -13,16 +16,34 @@ type BodyOf<Operation> = Operation extends { requestBody: { content: infer Conte
     : { body: Content[keyof Content] }
   : unknown;
 
+type OrNothing<T> = unknown extends T ? Record<string, never> : T;
+
 /** The parts of the path and the query side by side, and the `body`. */
-export type Input<Id extends OperationId> = Given<operations[Id]['parameters']['path']> &
-  Given<operations[Id]['parameters']['query']> &
-  BodyOf<operations[Id]>;
+export type Input<Id extends OperationId> = OrNothing<
+  Given<operations[Id]['parameters']['path']> &
+    Given<operations[Id]['parameters']['query']> &
+    BodyOf<operations[Id]>
+>;
 
 type Success<Responses> = Responses[Exclude<keyof Responses, 'default'>];
 
 type ContentOf<Response> = Response extends { content: infer Content } ? Content[keyof Content] : undefined;
 
 export type Answer<Id extends OperationId> = ContentOf<Success<operations[Id]['responses']>>;
+
+export interface ClientOptions {
+  /** Such as `http://127.0.0.1:3000`. */
+  url: string;
+  /** An access token or an agent's token. A function is asked before each call, so that it can renew one. */
+  token?: string | (() => string | Promise<string>);
+  /** May be left out by a member of exactly one workspace. */
+  workspace?: string;
+  /** How often a call is tried again; 4 by default. */
+  retries?: number;
+  /** How long each try waits for its whole answer, or for a stream to begin; 30,000 by default. */
+  timeoutMs?: number;
+  headers?: Record<string, string>;
+}
 
 export interface CallOptions {
   /** The write happens only if the agent is still at this version. */

@@ -1,0 +1,37 @@
+import type { CallOptions, ClientOptions } from './types';
+
+export async function requestHeaders(
+  { token, workspace, headers }: ClientOptions,
+  call: CallOptions,
+  position: string | undefined,
+): Promise<Headers> {
+  const bearer = (typeof token === 'function' ? await token() : token)?.trim();
+  const all = {
+    authorization: bearer && `Bearer ${printable('The token', bearer)}`,
+    'x-workspace-id': workspace,
+    'idempotency-key': call.idempotencyKey,
+    'if-match': call.ifMatch === undefined ? undefined : `"${call.ifMatch}"`,
+    'x-change-message': call.message && encodeURIComponent(call.message),
+    'x-min-position': position,
+    ...headers,
+    ...call.headers,
+  };
+  const result = new Headers();
+  for (const [name, value] of Object.entries(all))
+    if (value !== undefined) result.set(name, printable(`The header ${name}`, value.trim()));
+  return result;
+}
+
+/** Fetch would fail as if the network had, or quote the value, which may be a secret. */
+function printable(what: string, value: string): string {
+  const place = value.search(/[^ -~]/);
+  if (place === -1) return value;
+  throw new TypeError(
+    `${what} has a line break, or another character that is not printable ASCII, at position ${place + 1}.`,
+  );
+}
+
+/** A browser has `randomUUID` only on HTTPS and localhost. */
+export function newIdempotencyKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
+}
