@@ -48,3 +48,11 @@ it('runs the image as a user other than root, from the file that npm start runs'
     JSON.parse(readFileSync('package.json', 'utf8')).scripts.start,
   );
 });
+
+it('lets into the build context every file that the Dockerfile copies', () => {
+  const copied = [...dockerfile.matchAll(/^COPY (?!--from)(.*) \S+$/gm)].flatMap(([, paths]) =>
+    paths.split(' '),
+  );
+  const allowed = readFileSync('.dockerignore', 'utf8').match(/(?<=^!).*/gm);
+  expect(allowed.sort()).toEqual(copied.sort());
+});

@@ -28,19 +28,30 @@ function fingerprint(paths) {
 function ensure({ stamp, inputs, doing, command }) {
   const wanted = fingerprint(inputs);
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
-  console.log(`${doing}…`);
+  // Standard output is left to the command that was asked for, such as `npm pack --json`.
+  console.error(`${doing}…`);
   rmSync(stamp, { force: true });
-  const { status } = spawnSync(command, { stdio: 'inherit', shell: true });
+  const { status } = spawnSync(command, { stdio: ['inherit', 2, 2], shell: true });
   if (status !== 0) process.exit(status ?? 1);
   writeFileSync(stamp, wanted);
 }
 
-ensure({
+const install = {
   stamp: 'node_modules/.installed',
   inputs: ['package-lock.json'],
   doing: 'Installing dependencies (about two minutes where SQLite has to be compiled)',
   command: 'npm ci --include=dev --no-audit --no-fund --loglevel=error',
-});
+};
+
+// npm runs this as its `prepare` hook after an install, also after the one above, and before it packs.
+const isHook = process.env.npm_lifecycle_event === 'prepare';
+const canBuild = existsSync('node_modules/typescript');
+
+// That is how npm tells of `--omit=dev`.
+if (isHook && !canBuild && process.env.NODE_ENV === 'production') process.exit(0);
+
+if (!isHook || !canBuild) ensure(install);
+else if (process.env.npm_command === 'ci') writeFileSync(install.stamp, fingerprint(install.inputs));
 
 ensure({
   stamp: 'dist/.built',

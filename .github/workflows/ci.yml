@@ -21,6 +21,17 @@ jobs:
         with: { node-version: '${{ matrix.node }}', cache: npm }
       - run: bash .ci/run
 
+  install:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        # npm clones the checkout, as a user's install from git does.
+        with: { fetch-depth: 0 }
+      - uses: actions/setup-node@v4
+        with: { node-version: '22', cache: npm }
+      - run: npm run test:install
+
   eventstore:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
