@@ -93,6 +93,36 @@ describe('verifying an export', () => {
     ]);
   });
 
+  it.each([
+    ['an unknown key', '{', '{"note":"Approved by the board",'],
+    ['a reserved key', '{', '{"__proto__":{"note":"Approved"},'],
+    ['a repeated key', '{', '{"type":"Forged",'],
+    ['a key repeated deep down', '"definition":{', '"definition":{"title":"Forged",'],
+    ['a key repeated in another spelling', '"actor":{', '"actor":{"n\\u0061me":"Forged",'],
+  ])('names a line with %s, which no hash covers', async (_, place, forged) => {
+    const lines = linesOf(events);
+    const line = own[0].sequence;
+    lines[line - 1] = lines[line - 1].replace(place, forged);
+    expect((await verifyExport(lines, seal)).faults).toMatchObject([
+      { code: 'changed', stream, revision: 0, line },
+    ]);
+  });
+
+  it('passes lines that another tool has spaced and ordered in its own way', async () => {
+    const lines = events.map(({ id, ...rest }) =>
+      JSON.stringify({ ...rest, id }, null, 1).replaceAll('\n', ''),
+    );
+    expect(await verifyExport(lines, seal)).toMatchObject({ ok: true, isWhole: true });
+  });
+
+  it('refuses a seal file with a repeated key', async () => {
+    const forged = saved(JSON.stringify(seal).replace('{', '{"time":"2020-01-01T00:00:00.000Z",'));
+    expect(await cli(['audit', 'verify', saved(text), '--seal', forged])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('a second value for a key'),
+    });
+  });
+
   it('names the event after one that was changed and hashed anew', async () => {
     own[1].metadata.actor.id = 'someone-else';
     own[1].metadata.hash = hashOf(own[1]);
@@ -195,6 +225,27 @@ describe('verifying an export', () => {
 
   it.each([[[]], [['id,time']], [['{"sequence":1e999}']]])('does not pass %j', async (lines) => {
     expect(await verifyExport(lines)).toMatchObject({ ok: false, faults: [{ code: 'unreadable' }] });
+  });
+});
+
+describe('a partial export', () => {
+  it.each(['verify', 'replay'])('gets a warning from %s, and a whole one none', async (command) => {
+    const cutShort = linesOf(eventsOf(text).slice(0, -1)).join('\n');
+    const [whole, ...partial] = await Promise.all(
+      [text, cutShort, await admin.read('audit/export?type=AgentCreated')].map((content) =>
+        cli(['audit', command, saved(content)]),
+      ),
+    );
+    expect(whole).toMatchObject({ status: 0, stderr: '' });
+    for (const answer of partial)
+      expect(answer).toMatchObject({ status: 0, stderr: expect.stringContaining('this export is partial') });
+  });
+
+  it('does not pass for whole by ending on the record of an earlier export', async () => {
+    const owner = await muster.workspace();
+    await owner.read('audit/export', { 'x-correlation-id': 'first' });
+    const lines = (await owner.read('audit/export?correlationId=first')).split('\n');
+    expect(await verifyExport(lines)).toMatchObject({ ok: true, isWhole: false });
   });
 });
 

@@ -11,6 +11,9 @@ import { print, printable } from './terminal';
 
 const REPLAYED_KINDS: AnyStreamKind[] = [agentStream, activityStream];
 
+const PARTIAL =
+  'WARNING: this export is partial: it was filtered or cut short. Events may be missing, and so agents may be absent or out of date.';
+
 export function auditCommand(): Command {
   const audit = new Command('audit').description(
     'Check and replay an NDJSON export, with no server or database.',
@@ -43,6 +46,7 @@ async function verify(file: string, options: { seal?: string; key?: string }): P
   const result = await verifyExport(linesOf(file), seal, keys);
   await print(result.ok ? assurances(result, keys !== undefined) : complaints(result));
   if (!result.ok) process.exitCode = 1;
+  else if (!result.isWhole) await print([PARTIAL], process.stderr);
 }
 
 function assurances({ events, streams, seal }: Verification, isSignerChecked: boolean): string[] {
@@ -71,6 +75,7 @@ async function replay(file: string, { asOf, agent: ref }: { asOf?: Date; agent?:
     process.exitCode = 1;
     return print(complaints(result), process.stderr);
   }
+  if (!result.isWhole) await print([PARTIAL], process.stderr);
   const past = await registryAsOf(eventsOf(file), asOf).catch((error: unknown) => {
     throw error instanceof UndecodableEvent ? new StartupError(printable(error.message)) : error;
   });

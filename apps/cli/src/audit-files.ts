@@ -1,6 +1,6 @@
 import { createPublicKey } from 'node:crypto';
 import { open, readFile } from 'node:fs/promises';
-import { SealFields, type Seal } from '@muster/audit';
+import { repeatsKey, SealFields, type Seal } from '@muster/audit';
 import { parse } from '@muster/http';
 import { messageOf } from '@muster/kernel';
 import { StartupError } from '@muster/settings';
@@ -15,7 +15,11 @@ export async function* linesOf(file: string): AsyncGenerator<string> {
 }
 
 export function readSeal(file: string): Promise<Seal> {
-  return reading(file, 'a seal', (text) => parse(SealFields, JSON.parse(text)));
+  return reading(file, 'a seal', (text) => {
+    const json: unknown = JSON.parse(text);
+    if (repeatsKey(text, json)) throw new Error('It has a second value for a key, which is not signed.');
+    return parse(SealFields, json);
+  });
 }
 
 /** One key as PEM, or the answer of `GET /v1/admin/audit/keys`, or one item of that. */

@@ -4,7 +4,7 @@ import { decodeAmong, isEnvelope, Streams, type RecordedEvent } from '@muster/ev
 import type { Caller } from '@muster/identity';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { AuditedStreams, entryOf } from '../domain/entry';
-import { exportStream, type ExportFormat } from '../domain/exports';
+import { closesWholeExport, exportStream, type ExportFormat } from '../domain/exports';
 import { passes, type AuditFilter } from '../domain/filter';
 import { CSV_HEADER, csvLine, ndjsonLine } from '../proof/export-format';
 import { withAgentId } from '../read-models/agent-filter';
@@ -50,11 +50,16 @@ export class ExportHistoryHandler implements ICommandHandler<ExportHistory> {
   ): AsyncGenerator<string> {
     let chunk = format === 'csv' ? CSV_HEADER : '';
     let sequence = 0;
+    let looksWhole = false;
     for await (const event of this.history.of(workspaceId)) {
       const { type, metadata } = event;
+      // A filtered export that happens to end on the record of a whole one must not pass for that.
+      const mustClose = looksWhole && event.id === lastId;
       // An event that has lost its envelope is evidence, so no filter hides it.
-      if (!isEnvelope(metadata) || passes(type, metadata, filter))
+      if (mustClose || !isEnvelope(metadata) || passes(type, metadata, filter)) {
         chunk += format === 'csv' ? this.row(event) : ndjsonLine(event, ++sequence);
+        looksWhole = format === 'ndjson' && closesWholeExport(event);
+      }
       if (event.id === lastId) break;
       if (chunk.length < CHUNK_CHARACTERS) continue;
       yield chunk;

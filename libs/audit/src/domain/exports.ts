@@ -1,4 +1,4 @@
-import { keysOf, type StreamKind } from '@muster/kernel';
+import { keysOf, sameJson, type StreamKind } from '@muster/kernel';
 import type { AuditFilter } from './filter';
 
 export const EXPORT_FORMATS = ['ndjson', 'csv'] as const;
@@ -22,3 +22,8 @@ export const exportStream: StreamKind<null, ExportEvent> = {
   evolve: () => null,
   snapshot: { version: 1, restore: () => null },
 };
+
+/** An unfiltered NDJSON export ends with its own record. No other export ends with such a one. */
+export function closesWholeExport({ type, data }: { type: string; data: unknown }): boolean {
+  return type === 'AuditExported' && sameJson(data, { format: 'ndjson', filter: {} });
+}

@@ -1,13 +1,22 @@
-import { isObject } from '@muster/kernel';
+import { isObject, keysOf, omit } from '@muster/kernel';
 import { stringify } from 'csv-stringify/sync';
 import type { Seal } from '../domain/seal';
 import type { EventEntry } from '../domain/entry';
+import { closesWholeExport } from '../domain/exports';
+import { repeatsKey } from './repeated-keys';
 import { Verifier, type Link, type Verification } from './verifier';
 
 /** An event as it is stored, and its number in the export. The number shows a slip, and proves nothing. */
 export interface ExportedEvent extends Link {
   sequence: number;
 }
+
+export interface ExportVerification extends Verification {
+  /** False for an export that was filtered or cut short, whose chains may well be intact. */
+  isWhole: boolean;
+}
+
+const EXPORTED_KEYS = ['sequence', 'id', 'stream', 'revision', 'type', 'data', 'metadata'] as const;
 
 /** JSON allows these in a string, and some readers of lines would break there. */
 const LINE_BREAKS = /[\u0085\u2028\u2029]/g;
@@ -24,11 +33,11 @@ export function ndjsonLine({ id, stream, revision, type, data, metadata }: Link,
 /** Each line that is not blank, with its event if it holds one. */
 export async function* readExport(
   lines: AsyncIterable<string>,
-): AsyncGenerator<{ line: number; event?: ExportedEvent }> {
+): AsyncGenerator<{ line: number; text: string; event?: ExportedEvent }> {
   let line = 0;
   for await (const text of lines) {
     line++;
-    if (text.trim() !== '') yield { line, event: eventIn(text.trim()) };
+    if (text.trim() !== '') yield { line, text, event: eventIn(text.trim()) };
   }
 }
 
@@ -36,16 +45,24 @@ export async function verifyExport(
   lines: AsyncIterable<string>,
   seal?: Seal,
   trustedKeys?: string[],
-): Promise<Verification> {
+): Promise<ExportVerification> {
   const verifier = new Verifier(seal, trustedKeys);
   let due = 1;
-  for await (const { line, event } of readExport(lines)) {
+  let isWhole = false;
+  for await (const { line, text, event } of readExport(lines)) {
+    isWhole = event !== undefined && closesWholeExport(event);
     if (!event) {
       verifier.report({ code: 'unreadable', message: 'This is not an event of an NDJSON export.', line });
       due++;
       continue;
     }
     verifier.add(event, line);
+    const addition = additionTo(event, text);
+    if (addition) {
+      const { type, stream, revision } = event;
+      const message = `${type} at revision ${revision} of ${stream} has ${addition}, which no hash covers.`;
+      verifier.report({ code: 'changed', message, stream, revision, line });
+    }
     if (event.sequence !== due) {
       const message = `The export's event ${event.sequence} stands where its event ${due} is due.`;
       verifier.report({ code: event.sequence > due ? 'missing' : 'reordered', message, line });
@@ -53,7 +70,14 @@ export async function verifyExport(
     due = event.sequence + 1;
   }
   if (due === 1) verifier.report({ code: 'unreadable', message: 'The file holds no events.' });
-  return verifier.finish();
+  return { ...verifier.finish(), isWhole };
+}
+
+/** What a line shows its reader beyond the event that is hashed. */
+function additionTo(event: ExportedEvent, text: string): string | undefined {
+  const [unknown] = keysOf<Record<string, unknown>>(omit(event, EXPORTED_KEYS));
+  if (unknown !== undefined) return `the added key ${JSON.stringify(unknown.slice(0, 80))}`;
+  return repeatsKey(text, event) ? 'a second value for a key' : undefined;
 }
 
 function eventIn(text: string): ExportedEvent | undefined {
