@@ -12,7 +12,7 @@ const LAYERS = [
   ['local-stack', 'operations', 'vault'],
   ['agents'],
   ['catalogue'],
-  ['prompts'],
+  ['prompts', 'agent-files'],
   ['activity'],
   ['guardrails'],
   ['audit'],

@@ -1,4 +1,5 @@
 import { ActivityModule } from '@muster/activity';
+import { AgentFilesModule } from '@muster/agent-files';
 import { AgentsModule } from '@muster/agents';
 import { AuditedStreams, AuditModule } from '@muster/audit';
 import { CatalogueModule } from '@muster/catalogue';
@@ -24,6 +25,7 @@ import { AUDITED_KINDS } from './stream-kinds';
     IdentityModule,
     AgentsModule,
     CatalogueModule,
+    AgentFilesModule,
     PromptsModule,
     ActivityModule,
     GuardrailsModule,

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import cookie from '@fastify/cookie';
 import {
+  allowBulkBody,
   formatPosition,
   header,
   InputGuard,
@@ -58,6 +59,7 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
 
 function addHooks(fastify: FastifyInstance, platform: Platform): void {
   const { tail, marks } = platform;
+  fastify.addHook('onRoute', allowBulkBody);
   fastify.addHook('onRequest', (request, reply, done) => {
     const given = header(request, 'x-correlation-id') ?? '';
     request.correlationId = CORRELATION_ID.test(given) ? given : request.id;

@@ -88,7 +88,7 @@ import { DiffVersionsHandler, GetVersionHandler, ListVersionsHandler } from './r
     GetSelfEditHandler,
     ListTokensHandler,
   ],
-  exports: [AgentCredentials, AgentFinder, AgentHistory, OrgKeeper, PastAgents],
+  exports: [AgentCredentials, AgentFinder, AgentHistory, AgentWriter, OrgKeeper, PastAgents],
 })
 export class AgentsModule {
   constructor(

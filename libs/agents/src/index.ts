@@ -1,19 +1,32 @@
 export * from './agents.module';
 export * from './budget-stops';
+export * from './commands/agent-writer';
 export * from './commands/follow-up';
 export * from './commands/org-keeper';
 export * from './domain/agent';
+export { AGENT_ROLE_IDS } from './domain/agent-roles';
 export * from './domain/definition';
 export * from './domain/effective-policy';
 export * from './domain/events';
+export * from './domain/frontmatter';
 export { labelled } from './domain/labels';
 export * from './domain/lifecycle';
 export { mailReadStream, type MailPasswordRead } from './domain/mail';
-export { orgStream, usersOf, type Resource } from './domain/org';
+export { orgStream, usersOf, type Org, type Resource, type Seat } from './domain/org';
+export { reportingCycle } from './domain/org-rules';
 export * from './domain/runtime-policy';
+export { SKILL_KEYS, skillIn } from './domain/skill-file';
 export { tokenStream } from './domain/tokens';
+export { createAgent, editAgent } from './domain/versions';
 export * from './domain/visibility';
-export { MAX_CAP_CENTS, SKILL_SLUG } from './http/agent.shape';
+export {
+  AgentChanges,
+  MAX_CAP_CENTS,
+  NAME,
+  SECTION_NAME,
+  SKILL_SLUG,
+  SkillDocumentFields,
+} from './http/agent.shape';
 export { MAX_TOKENS } from './http/runtime-policy.shape';
 export * from './http/skill.shape';
 export { Reply } from './http/versioned-reply';

@@ -1,12 +1,30 @@
 import { Refused, type FieldError } from '@muster/kernel';
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
+import { RouteConfig } from '@nestjs/platform-fastify';
+import type { FastifyRequest, RouteOptions } from 'fastify';
 
 export const MAX_BODY_BYTES = 1024 * 1024;
+export const MAX_BULK_BYTES = 16 * 1024 * 1024;
 export const MAX_JSON_DEPTH = 32;
 
 const JSON_TYPE = /^application\/(merge-patch\+)?json\s*(;|$)/i;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    bulk?: boolean;
+  }
+}
+
+/** For a large body of many items. Its handler checks each of them, so that a bad one fails alone. */
+export function BulkBody(): MethodDecorator {
+  return RouteConfig({ bulk: true });
+}
+
+/** Fastify's `onRoute` hook. */
+export function allowBulkBody(route: RouteOptions): void {
+  if (route.config?.bulk) route.bodyLimit = MAX_BULK_BYTES;
+}
 
 /** Decodes the body, once the caller is known, and refuses what no store or hash could hold faithfully. */
 export class InputGuard implements CanActivate {
@@ -14,7 +32,9 @@ export class InputGuard implements CanActivate {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
     if (Buffer.isBuffer(request.body))
       request.body = decodeBody(request.body, request.headers['content-type']);
-    for (const input of [request.params, request.query, request.body]) assertStorable(input);
+    assertStorable(request.params);
+    assertStorable(request.query);
+    if (request.body !== undefined && !request.routeOptions.config.bulk) assertStorable(request.body);
     return true;
   }
 }

@@ -30,7 +30,7 @@ function parseAt(path: string, shape: Shape, value: unknown, errors: FieldError[
   for (const [name, member] of Object.entries(value)) {
     if (fields.has(name)) given[name] = member;
     else if (!ignoredBy(shape).includes(name))
-      errors.push({ path: pathOf(name.slice(0, 80)), message: 'is not a known field' });
+      errors.push({ path: pathOf(name.slice(0, 80).toWellFormed()), message: 'is not a known field' });
   }
 
   const failures = validateSync(Object.assign(Object.create(shape.prototype as object) as object, given));

@@ -4,10 +4,11 @@ import { Refused, sameJson, type Stored } from '@muster/kernel';
 import { Injectable } from '@nestjs/common';
 import { BudgetStops } from '../budget-stops';
 import { agentStream, evolveAgent, type Agent } from '../domain/agent';
-import { BLANK, touchesModel } from '../domain/definition';
+import { BLANK, touchesModel, type Definition } from '../domain/definition';
 import { changesBudget, fieldsSetBy, makesVersion, type AgentEvent } from '../domain/events';
 import { settlePassword } from '../domain/mail';
-import { seatOf } from '../domain/org';
+import { seatOf, withChange, type Org } from '../domain/org';
+import { assertAllowed } from '../domain/org-rules';
 import { assertExpected } from '../domain/versions';
 import { reached, type Reach } from '../domain/visibility';
 import { ModelChecks } from '../model-checks';
@@ -69,6 +70,29 @@ export class AgentWriter {
     return this.write(caller, agentId ?? attempt.id, attempt, decide, password);
   }
 
+  /** A `put` that stores nothing. Each is judged in the org as those before it would have left it. */
+  rehearsal(
+    caller: Caller,
+    settled: Org,
+  ): (agentId: string, decide: (state: Agent | undefined) => AgentEvent[]) => Promise<AgentEvent[]> {
+    let org = settled;
+    return async (agentId, decide) => {
+      const state = await this.finder.tryFind(caller, agentId);
+      const events = decide(state);
+      const definition = await this.checkedDefinition(caller, state, events);
+      const seat = seatOf({
+        createdBy: caller.actor,
+        imported: false,
+        deletedAt: null,
+        ...state,
+        definition,
+      });
+      assertAllowed(org, { agentId, seat }, caller);
+      org = withChange(org, { agentId, seat });
+      return events;
+    };
+  }
+
   private async write(
     caller: Caller,
     agentId: string,
@@ -80,9 +104,7 @@ export class AgentWriter {
     const staged = this.passwords.stage(key, password, attempt.origin);
     const decideFully = async (state: Agent | undefined): Promise<AgentEvent[]> => {
       const events = await decide(state);
-      const changes = events.filter(makesVersion).map(fieldsSetBy).at(-1) ?? {};
-      if (touchesModel(changes))
-        await this.models.assertFits(key.workspaceId, { ...BLANK, ...state?.definition, ...changes });
+      await this.checkedDefinition(caller, state, events);
       return [...events, ...settlePassword(state, events, staged.secretId, caller)];
     };
     const outcome = await this.idempotency
@@ -96,6 +118,18 @@ export class AgentWriter {
     // A racing try of the same request has won, with a copy of its own.
     if (outcome.repeated) await staged.discard();
     return this.conclude(outcome, attempt);
+  }
+
+  /** The definition after the events, once its model is known to allow it. */
+  private async checkedDefinition(
+    { workspaceId }: Caller,
+    state: Agent | undefined,
+    events: AgentEvent[],
+  ): Promise<Definition> {
+    const changes = events.filter(makesVersion).map(fieldsSetBy).at(-1) ?? {};
+    const definition = { ...BLANK, ...state?.definition, ...changes };
+    if (touchesModel(changes)) await this.models.assertFits(workspaceId, definition);
+    return definition;
   }
 
   private orgEscort(caller: Caller, agentId: string, before?: Agent, after?: Agent): Escort | undefined {

@@ -14,6 +14,8 @@ export interface Agent {
   createdBy: Actor;
   updatedAt: string;
   clonedFrom: VersionOf | null;
+  /** A file has made one of its versions. */
+  imported: boolean;
   pausedByHand: boolean;
   archived: boolean;
   deletedAt: string | null;
@@ -29,7 +31,7 @@ export const agentStream: StreamKind<Agent | undefined, AgentEvent> = {
   events: AGENT_EVENTS,
   initial: undefined,
   evolve: evolveAgent,
-  snapshot: { version: 2, restore: (json) => json as Agent },
+  snapshot: { version: 3, restore: (json) => json as Agent },
 };
 
 export function keyOf({ workspaceId, id }: Pick<Agent, 'workspaceId' | 'id'>): AgentKey {
@@ -50,6 +52,7 @@ export function evolveAgent(agent: Agent | undefined, event: Stored<AgentEvent>)
         version,
         budgetVersion: touchesBudget(changes) ? version : agent.budgetVersion,
         updatedAt: event.metadata.time,
+        imported: agent.imported || (event.type === 'ProfileEdited' && event.data.cause === 'import'),
       };
     }
     case 'AgentPaused':
@@ -92,6 +95,7 @@ function created(event: Stored<{ type: 'AgentCreated'; data: AgentCreated }>): A
     createdBy: metadata.actor,
     updatedAt: metadata.time,
     clonedFrom: data.clonedFrom,
+    imported: data.cause === 'import',
     pausedByHand: false,
     archived: false,
     deletedAt: null,

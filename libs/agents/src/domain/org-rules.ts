@@ -99,14 +99,17 @@ function assertMayReportTo(org: Org, agentId: string, managerId: string, viewer:
     throw Refused.field('reportsTo', 'names no agent of this workspace', 'unknown_reference');
   }
   for (let above: string | null | undefined = managerId; above; above = org.seats.get(above)?.reportsTo) {
-    if (above !== agentId) continue;
-    const errors = [{ path: 'reportsTo', message: 'would close a loop' }];
-    throw Refused.conflict(
-      'reporting_cycle',
-      'An agent cannot report to itself, or to an agent below it.',
-      errors,
-    );
+    if (above === agentId) throw reportingCycle();
   }
+}
+
+export function reportingCycle(): Refused {
+  const errors = [{ path: 'reportsTo', message: 'would close a loop' }];
+  return Refused.conflict(
+    'reporting_cycle',
+    'An agent cannot report to itself, or to an agent below it.',
+    errors,
+  );
 }
 
 function assertNoVisibleUnderPrivate(org: Org, agentId: string, seat: Seat, old: Seat | undefined): void {

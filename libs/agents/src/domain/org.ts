@@ -10,6 +10,9 @@ export interface Seat {
   privateTo: string | null;
   budgetPolicyId: string | null;
   runtimeProfileId: string | null;
+  /** Its `agentMdPath`, and whether a file was ever imported into it: an import finds its agents by these. */
+  path: string;
+  imported: boolean;
 }
 
 /** A null seat: the agent is deleted. */
@@ -120,10 +123,13 @@ function withSeat(org: Org, { agentId, seat }: SeatChange): Org {
     : { ...org, seats: org.seats.delete(agentId), names };
 }
 
-export function seatOf(agent: Agent | undefined): Seat | null {
+export function seatOf(
+  agent: Pick<Agent, 'definition' | 'createdBy' | 'imported' | 'deletedAt'> | undefined,
+): Seat | null {
   if (agent?.deletedAt !== null) return null;
-  const { name, reportsTo, budgetPolicyId, runtimeProfileId } = agent.definition;
-  return { name, reportsTo, privateTo: privateTo(agent), budgetPolicyId, runtimeProfileId };
+  const { name, reportsTo, budgetPolicyId, runtimeProfileId, agentMdPath: path } = agent.definition;
+  const { imported } = agent;
+  return { name, reportsTo, privateTo: privateTo(agent), budgetPolicyId, runtimeProfileId, path, imported };
 }
 
 /** The agents that may hold a name: which of them does depends on how the last intent ended. */

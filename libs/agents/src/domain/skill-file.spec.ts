@@ -8,7 +8,6 @@ it.each([
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['a BOM', `\uFEFF${CLEAN}`],
   ['an unquoted colon', CLEAN.replaceAll('"', '')],
-  ['a description over unindented lines', CLEAN.replaceAll('"', '').replace(' a PR', '\na PR')],
   ['a folded description', CLEAN.replace(/"(.*)"/, '>\n  $1')],
 ])('reads %s', (_, content) =>
   expect(parseSkillFile(content)).toEqual({
@@ -17,6 +16,11 @@ it.each([
     body: '# Review\n\n---\nRead it.\n',
   }),
 );
+
+it('keeps the lines of a description that runs over several, unindented', () =>
+  expect(parseSkillFile(CLEAN.replaceAll('"', '').replace(' a PR', '\na PR'))).toMatchObject({
+    description: 'Use when:\na PR # 1 is open',
+  }));
 
 it('keeps a name that looks like a number, and reads `shared`', () =>
   expect(parseSkillFile('---\nname: 1.10\nshared: true\n---')).toEqual({

@@ -28,6 +28,8 @@ export interface RouteRules {
   repeatable?: boolean;
   /** Honours If-Match, and X-Change-Message where it makes a version. */
   versioned?: boolean;
+  /** Honours X-Change-Message alone. */
+  annotated?: boolean;
 }
 
 export const ROUTE_RULES = Symbol('route rules');
@@ -56,10 +58,8 @@ export const Call = createParamDecorator((_: unknown, context: ExecutionContext)
   const request = context.switchToHttp().getRequest<FastifyRequest>();
   const { caller, rules } = request;
   if (!caller) throw new Error('This route is outside any workspace, so it has no caller.');
-  if (rules?.versioned) {
-    caller.ifMatch = readIfMatch(request);
-    caller.message = readChangeMessage(request);
-  }
+  if (rules?.versioned) caller.ifMatch = readIfMatch(request);
+  if (rules?.versioned || rules?.annotated) caller.message = readChangeMessage(request);
   const key = rules?.repeatable ? readIdempotencyKey(request) : undefined;
   if (key !== undefined) {
     const route = `${request.method} ${request.routeOptions.url ?? ''} ${JSON.stringify(request.params)}`;

@@ -1,0 +1,97 @@
+import type { Org } from '@muster/agents';
+import { foldCase } from '@muster/kernel';
+import type { AgentFile } from './agent-file';
+import { matchFiles, type Member } from './matching';
+import { Numbering, stemsFrom } from './numbering';
+
+/** Where in the org a file's agent goes. */
+export interface Placement {
+  file: AgentFile;
+  agentId: string;
+  isNew: boolean;
+  name: string;
+  agentMdPath: string;
+  /** Undefined leaves the reporting line as it is. */
+  managerId?: string | null;
+  warnings: string[];
+}
+
+/** `members` are the agents of the org that the importer sees. The others only keep their names taken. */
+export function placeFiles(
+  files: AgentFile[],
+  org: Org,
+  members: Member[],
+  newId: () => string,
+): Placement[] {
+  const matches = matchFiles(files, members);
+  const paths = new Set([...members, ...files].map(({ path }) => path));
+  const placements = files.map((file): Placement => {
+    const { member, isTakenOver = false } = matches.get(file) ?? {};
+    const stated = file.fields.agentMdPath;
+    // A copy of an export states its original's path, which must not become the copy's too.
+    const ownPath = stated === undefined || paths.has(stated) ? file.path : stated;
+    paths.add(ownPath);
+    const takeover = `${member?.name ?? ''} existed without a file, and now follows this one.`;
+    return {
+      file,
+      agentId: member?.id ?? newId(),
+      isNew: !member,
+      name: member?.name ?? '',
+      agentMdPath: member && !isTakenOver ? member.path : ownPath,
+      warnings: isTakenOver ? [takeover] : [],
+    };
+  });
+  giveNames(placements, org);
+  giveManagers(placements, members);
+  return placements;
+}
+
+/** Every handle that is free goes to the file that asks for it, before any is numbered. */
+function giveNames(placements: Placement[], org: Org): void {
+  const given = new Map<string, string>();
+  const holderOf = (name: string): string | undefined =>
+    given.get(foldCase(name)) ?? org.names.get(foldCase(name));
+  const give = (placement: Placement, name: string): void => {
+    given.set(foldCase(name), placement.agentId);
+    placement.name = name;
+  };
+  const outbid = placements.filter((placement) => {
+    const isFree = (holderOf(placement.file.handle) ?? placement.agentId) === placement.agentId;
+    if (isFree) give(placement, placement.file.handle);
+    return !isFree;
+  });
+  const numbering = new Numbering((name) => holderOf(name) !== undefined);
+  for (const placement of outbid) {
+    if (placement.isNew) give(placement, numbering.next(placement.file.handle));
+    placement.warnings.push(
+      `The handle ${placement.file.handle} is taken, so this agent is ${placement.name}.`,
+    );
+  }
+}
+
+/** A handle means the agent of a file in this import before it means another that has the name. */
+function giveManagers(placements: Placement[], members: Member[]): void {
+  const byId = new Map(members.map((member) => [member.id, member]));
+  const byName = new Map(members.map(({ id, name }) => [foldCase(name), id]));
+  const byFile = new Map([
+    ...placements.toReversed().map(({ file, agentId }) => [foldCase(file.handle), agentId] as const),
+    ...placements.map(({ name, agentId }) => [foldCase(name), agentId] as const),
+  ]);
+  for (const placement of placements) {
+    const { reportsTo } = placement.file;
+    if (typeof reportsTo !== 'string') {
+      placement.managerId = reportsTo;
+      continue;
+    }
+    const present = byId.get(byId.get(placement.agentId)?.reportsTo ?? '');
+    const isStillMeant = present?.imported && stemsFrom(present.name, reportsTo);
+    const key = foldCase(reportsTo);
+    placement.managerId =
+      byFile.get(key) ?? (isStillMeant ? present.id : byName.get(key)) ?? byId.get(reportsTo)?.id;
+    if (placement.managerId === undefined) placement.warnings.push(unknownManager(reportsTo));
+  }
+}
+
+export function unknownManager(handle: string): string {
+  return `reportsTo names ${handle}, which is no agent here, so the reporting line was not set.`;
+}

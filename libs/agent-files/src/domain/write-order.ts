@@ -1,0 +1,44 @@
+import type { Org } from '@muster/agents';
+import type { Placement } from './placement';
+
+export interface WriteOrder {
+  /** Each after all that will stand above it, so that no step on the way makes a loop. */
+  writable: Placement[];
+  /** For each loop that the files ask for, one whose reporting line would close it. */
+  looping: Placement[];
+}
+
+export function writeOrder(placements: Placement[], { seats }: Org): WriteOrder {
+  const byId = new Map(placements.map((placement) => [placement.agentId, placement]));
+  const presentManager = (id: string): string | null => seats.get(id)?.reportsTo ?? null;
+  const wantedManager = (id: string): string | null => {
+    const managerId = byId.get(id)?.managerId;
+    return managerId === undefined ? presentManager(id) : managerId;
+  };
+
+  const order: WriteOrder = { writable: [], looping: [] };
+  const done = new Set<string>();
+  const chainAbove = (start: string): string[] => {
+    const chain = new Set<string>();
+    let id: string | null = start;
+    for (; id !== null && !done.has(id) && !chain.has(id); id = wantedManager(id)) chain.add(id);
+    if (id === null || done.has(id)) return [...chain];
+
+    const loop = new Set([...chain].slice([...chain].indexOf(id)));
+    const closer = placements.find(
+      ({ agentId }) => loop.has(agentId) && wantedManager(agentId) !== presentManager(agentId),
+    );
+    if (!closer) throw new Error('The org has a reporting loop of its own.');
+    order.looping.push(closer);
+    byId.delete(closer.agentId);
+    return chainAbove(start);
+  };
+  for (const { agentId } of placements) {
+    for (const id of chainAbove(agentId).reverse()) {
+      done.add(id);
+      const placement = byId.get(id);
+      if (placement) order.writable.push(placement);
+    }
+  }
+  return order;
+}

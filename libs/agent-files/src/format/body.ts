@@ -1,0 +1,64 @@
+import { SECTION_NAME, type Definition, type Section } from '@muster/agents';
+import { obeys } from '@muster/http';
+import MarkdownIt, { type Token } from 'markdown-it';
+
+export type Texts = Pick<Definition, 'persona' | 'sections'>;
+
+interface Heading {
+  level: number;
+  name: string;
+  /** The index of its first line, and of the one after its last. */
+  from: number;
+  to: number;
+}
+
+const markdown = new MarkdownIt('commonmark');
+
+/** What stands above the first heading is the persona. Each heading starts a section. */
+export function splitBody(body: string): Texts & { warnings: string[] } {
+  const lines = body.split('\n');
+  const headings = sectionHeadings(headingsIn(body));
+  const textOf = (from: number, to?: number): string => withoutBlankEdges(lines.slice(from, to));
+
+  const warnings: string[] = [];
+  const written = new Set(headings.map(({ name }) => name));
+  const repeats = new Map<string, number>();
+  const sections = headings.map(({ name, to }, index): Section => {
+    const content = textOf(to, headings[index + 1]?.from);
+    let count = (repeats.get(name) ?? 0) + 1;
+    while (count > 1 && written.has(`${name} (${count})`)) count++;
+    repeats.set(name, count);
+    if (count === 1) return { name, content };
+    warnings.push(`The heading "${name}" is repeated, so this section is named "${name} (${count})".`);
+    return { name: `${name} (${count})`, content };
+  });
+  return { persona: textOf(0, headings[0]?.from) || null, sections, warnings };
+}
+
+export function joinBody({ persona, sections }: Texts): string {
+  const blocks = [persona, ...sections.flatMap(({ name, content }) => [`## ${name}`, content])];
+  return blocks.flatMap((block) => (block ? `${block}\n` : [])).join('\n');
+}
+
+/** Not those inside a code fence, a quote or a list, nor those that could not name a section. */
+function headingsIn(body: string): Heading[] {
+  const tokens: Token[] = [];
+  markdown.block.parse(body, markdown, {}, tokens);
+  return tokens.flatMap(({ type, level, tag, map }, index) => {
+    const name = tokens[index + 1]?.content;
+    const isHeading = type === 'heading_open' && level === 0 && map && obeys(name, SECTION_NAME);
+    return isHeading ? { level: Number(tag.slice(1)), name, from: map[0], to: map[1] } : [];
+  });
+}
+
+/** Those of the second level. A file without any is split at its highest level below its title. */
+function sectionHeadings(all: Heading[]): Heading[] {
+  const levels = new Set(all.slice(all[0]?.level === 1 ? 1 : 0).map(({ level }) => level));
+  const chosen = levels.has(2) ? 2 : levels.size > 0 ? Math.min(...levels) : 1;
+  return all.filter(({ level }) => level === chosen);
+}
+
+function withoutBlankEdges(lines: string[]): string {
+  const isText = (line: string): boolean => line.trim() !== '';
+  return lines.slice(Math.max(lines.findIndex(isText), 0), lines.findLastIndex(isText) + 1).join('\n');
+}

@@ -1,0 +1,31 @@
+import {
+  parseMarkdownFile,
+  SKILL_KEYS,
+  SkillDocumentFields,
+  skillIn,
+  FileFault,
+  type MarkdownFile,
+} from '@muster/agents';
+import { assertStorable, parse } from '@muster/http';
+import { keysOf } from '@muster/kernel';
+import type { LibraryFile } from '../domain/agent-file';
+import { handleOf, stemOf } from './handles';
+
+export function parseLibraryFile(content: string): MarkdownFile {
+  return parseMarkdownFile(content, () => 'text');
+}
+
+export function readLibraryFile(path: string, file: MarkdownFile): LibraryFile {
+  assertStorable(file.fields);
+  const { shared, ...parts } = skillIn(file);
+  const { slug } = file.fields ?? {};
+  const stem = stemOf(path);
+  const handle = handleOf(typeof slug === 'string' ? slug : parts.name) ?? handleOf(stem);
+  if (handle === undefined) throw new FileFault('names no skill. Give it a `name` with a letter or a digit');
+
+  const document = parse(SkillDocumentFields, { name: stem ?? handle, ...parts });
+  const unkept = keysOf(file.fields ?? {}).filter((key) => ![...SKILL_KEYS, 'slug'].includes(key));
+  const warnings =
+    unkept.length > 0 ? [`The library has no place for these keys: ${unkept.join(', ')}.`] : [];
+  return { path, handle, document, shared, lines: file.lines, warnings };
+}

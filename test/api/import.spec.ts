@@ -1,0 +1,393 @@
+import fc from 'fast-check';
+import { badField, ok, refusal } from '../support/api';
+import { useMuster } from '../support/muster';
+
+const muster = useMuster();
+let admin;
+beforeEach(async () => (admin = await muster.workspace()));
+
+const file = (frontmatter, body = 'Be useful.') => `---\n${frontmatter}\n---\n\n${body}\n`;
+const send = async (files, { by = admin, ...rest } = {}) => {
+  const sent = Object.entries(files).map(([path, content]) => ({ path, content }));
+  return (await ok(by.post('agents/import', { files: sent, ...rest }))).items;
+};
+const outcomes = async (...call) => (await send(...call)).map(({ outcome }) => outcome);
+const agent = (name, by = admin) => by.read(`agents/@${encodeURIComponent(name)}`);
+const definitionOf = async (name, by = admin) => {
+  const whole = await agent(name, by);
+  for (const key of ['id', 'workspaceId', 'version', 'createdAt', 'createdBy', 'updatedAt'])
+    delete whole[key];
+  return whole;
+};
+const imported = async (content, path = 'team/scribe.md') => {
+  const [item] = await send({ [path]: content });
+  expect(item.error).toBeNull();
+  return { ...(await admin.read(`agents/${item.agentId}`)), warnings: item.warnings };
+};
+
+describe('reading a file', () => {
+  it.each([
+    ['a.md', 'slug: Lead.Dev\nname: Team Lead\ntitle: Lead', 'Lead.Dev', 'Lead', { name: 'Team Lead' }],
+    ['a.md', 'name: Code Reviewer (EU)', 'code-reviewer-eu', 'Code Reviewer (EU)', {}],
+    ['a.md', 'name: 코드 검토자', '코드-검토자', '코드 검토자', {}],
+    ['a.md', 'name: 007', '007', '007', {}],
+    ['team/Night Owl.md', 'name: 🦉', 'night-owl', '🦉', {}],
+    ['team\\cfo\\AGENTS.md', 'title: Finance', 'cfo', 'Finance', {}],
+    ['planner.agent.md', '', 'planner', 'planner', {}],
+  ])('%s with %j', async (path, frontmatter, name, title, metadata) => {
+    const read = await imported(file(frontmatter), path);
+    expect([read.name, read.title, read.metadata]).toEqual([name, title, metadata]);
+    expect(read.agentMdPath).toBe(`/${path.replaceAll('\\', '/')}`);
+  });
+
+  it('keeps unknown keys in metadata, as they were written', async () => {
+    const keys =
+      'tools: Read, Grep\nversion: 1.10\nrank: 3\nbeta: true\nrole: Staff engineer\nmetadata: {a: [1]}';
+    const read = await imported(
+      file(`${keys}\nskills: Git, review\nruntime_policy:\nmonthlyBudgetCents: 0500`),
+    );
+    expect(read).toMatchObject({ role: null, skills: ['git', 'review'], monthlyBudgetCents: 500 });
+    expect(read.metadata).toEqual({
+      tools: 'Read, Grep',
+      version: '1.10',
+      rank: 3,
+      beta: true,
+      role: 'Staff engineer',
+      a: [1],
+    });
+    expect(read.warnings).toEqual([expect.stringContaining('role')]);
+  });
+
+  it.each([
+    'Use when: a release is due',
+    'Fixes issue #42 and its like',
+    'Examples:\n\n<example>\nContext: a review\nnote: be brief\nuser: "Look"\n</example>\nassistant: Done',
+  ])('reads the unquoted description %j', async (description) =>
+    expect(await imported(file(`name: x\ndescription: ${description}\ncolor: blue`))).toMatchObject({
+      description,
+      metadata: { color: 'blue' },
+    }),
+  );
+
+  it.each([
+    ['Hello.\n\n## A\none\n### Deep\ntwo\n## B', 'Hello.', { A: 'one\n### Deep\ntwo', B: '' }],
+    ['# Title\n\n## A\n\n    code\n\n\n', '# Title', { A: '    code' }],
+    ['# Role\none\n# Rules\ntwo', null, { Role: 'one', Rules: 'two' }],
+    ['# Title\n### A\none', '# Title', { A: 'one' }],
+    ['## A\n```\n## Not one\n```\n> ## Nor this', null, { A: '```\n## Not one\n```\n> ## Nor this' }],
+    ['## A\n~~~\n## Never closed', null, { A: '~~~\n## Never closed' }],
+    ['## A\n1\n## A\n2\n## A (2)\n3', null, { A: '1', 'A (3)': '2', 'A (2)': '3' }],
+    ['Top\n\nA\n---\none\n\n##\n', 'Top', { A: 'one\n\n##' }],
+  ])('splits %j', async (body, persona, sections) =>
+    expect(await imported(body)).toMatchObject({
+      persona,
+      sections: Object.entries(sections).map(([name, content]) => ({ name, content })),
+    }),
+  );
+
+  const clean = file('name: Écrivain\ndescription: |\n  Two\n  lines', 'Привет.\n\n## 規則\n\nOne\nTwo');
+  it.each([
+    ['CRLF', clean.replaceAll('\n', '\r\n')],
+    ['CR', clean.replaceAll('\n', '\r')],
+    ['a byte-order mark', `\uFEFF${clean}`],
+    ['blank lines around it', `\n\n${clean}\n\n`],
+    ['no last newline', clean.trimEnd()],
+  ])('finds a file with %s unchanged', async (_, content) => {
+    await send({ 'a.md': clean });
+    expect(await outcomes({ './a.md': content })).toEqual(['unchanged']);
+  });
+
+  const bomb = [1, 2, 3, 4].map((n) => `k${n}: &k${n} [${Array(5).fill(`*k${n - 1}`)}]`).join('\n');
+  it.each([
+    [file('name: a\ntools: [a\nmodel: b'), 4, /not YAML/],
+    [file('description: a: b\nmore\ntitle: a: b'), 4, /not YAML/],
+    ['\n---\nname: a\n', 2, /never closes/],
+    [file('- a'), 2, /key: value/],
+    [file('name: a\nname: b'), 3, /twice/],
+    [file('name: a\nmonthlyBudgetCents: ten'), 3, /monthlyBudgetCents must be a whole number/],
+    [file('name: [a]'), 2, /name must be text/],
+    [file('run: !!js/function "function () {}"'), 2, /tag/],
+    [file(`k0: &k0 x\n${bomb}`), null, /expand too far/],
+    [file('a: &a [*a]'), 2, /nested|expand/],
+    [file('a: *.ts'), 2, /quotes/],
+    [file('a: "\\0"'), 2, /NUL/],
+    [file('__proto__: {a: 1}'), 2, /reserved/],
+    [
+      file('mail: {password: hunter2}'),
+      2,
+      /^mail.password does not belong in a file. Set it through the API.$/,
+    ],
+    [file('runtimeProfileId: absent'), 2, /names no runtime profile/],
+    [file('name: a', 'One\n\0'), 6, /NUL/],
+    ['\ud800', 1, /surrogate/],
+    [' \n', null, /empty/],
+    [`a: ${'x'.repeat(300_000)}`, null, /the limit is 262144/],
+    [file(`a: ${'['.repeat(20_000)}${']'.repeat(20_000)}`), 2, /not YAML|nested/],
+    ['x'.repeat(1_100_000), null, /1 MiB/],
+  ])('names the line and cause of bad file %#, and imports the rest', async (content, line, cause) => {
+    const [bad, good] = await send({ 'bad.md': content, 'good.md': 'Fine.' });
+    expect(bad).toMatchObject({
+      outcome: 'failed',
+      agentId: null,
+      error: { line, message: expect.stringMatching(cause) },
+    });
+    expect(good.outcome).toBe('created');
+    expect((await admin.list('agents')).map(({ name }) => name)).toEqual(['good']);
+  });
+
+  it('refuses a request past 16 MiB, or with a bad path', async () => {
+    const files = [{ path: 'a.md', content: 'x'.repeat(16 * 1024 * 1024) }];
+    expect(await admin.post('agents/import', { files })).toMatchObject(refusal(413, 'body_too_large'));
+    for (const path of ['', 'a\0.md', 'folder/', '\ud800.md'])
+      expect(await admin.post('agents/import', { files: [{ path, content: 'x' }] })).toMatchObject(
+        badField('files.0.path'),
+      );
+  });
+});
+
+describe('importing again', () => {
+  it('makes one version of a changed file, and leaves alone what it does not mention', async () => {
+    const { id } = await imported(file('name: scribe\ndescription: Old\ncolor: red'));
+    await ok(admin.patch(`agents/${id}`, { monthlyBudgetCents: 900 }));
+    expect(await imported(file('name: clerk', '## New\nText'))).toMatchObject({
+      id,
+      version: 3,
+      name: 'clerk',
+      description: null,
+      persona: null,
+      monthlyBudgetCents: 900,
+    });
+    expect((await admin.list(`agents/${id}/versions`)).map(({ cause }) => cause)).toEqual([
+      'import',
+      'edit',
+      'import',
+    ]);
+  });
+
+  it('gives files that slug alike a handle each, for good', async () => {
+    const files = {
+      'z.md': file('name: C++ Expert'),
+      'a.md': file('name: C# Expert'),
+      'k.md': file('name: c-expert-2'),
+    };
+    const items = await send(files);
+    expect(items.map(({ name, warnings }) => [name, warnings.length])).toEqual([
+      ['c-expert-3', 1],
+      ['c-expert', 0],
+      ['c-expert-2', 0],
+    ]);
+    for (const [path, content] of Object.entries(files))
+      expect(await outcomes({ [path]: content })).toEqual(['unchanged']);
+    expect(await send({ 'later.md': file('name: C Expert') })).toMatchObject([
+      { outcome: 'created', name: 'c-expert-4' },
+    ]);
+  });
+
+  it('keeps apart two agents that were each sent as a bare AGENTS.md', async () => {
+    for (const name of ['one', 'two'])
+      expect(await outcomes({ 'AGENTS.md': file(`name: ${name}`) })).toEqual(['created']);
+    expect(await outcomes({ 'AGENTS.md': file('name: one') })).toEqual(['unchanged']);
+  });
+
+  it('takes over a namesake that has no file, but never a private one', async () => {
+    const { id } = await admin.createAgent({ name: 'scribe' });
+    expect(await imported(file('name: scribe'))).toMatchObject({
+      id,
+      warnings: [expect.stringContaining('without a file')],
+    });
+    const owner = await admin.member('editor');
+    await owner.createAgent({ name: 'diary', visibility: 'private' });
+    expect(await imported('Mine.', 'agents/diary/AGENTS.md')).toMatchObject({ name: 'diary-2' });
+    expect(await agent('diary', owner)).toMatchObject({ version: 1 });
+  });
+
+  it("holds an editor's import to the admin's fields, and lifts a budget stop with a higher cap", async () => {
+    const scribe = await imported(file('monthlyBudgetCents: 5'));
+    await admin.report(scribe, 'r', { costCents: 5 });
+    const by = await admin.member('editor');
+    expect(await send({ 'team/scribe.md': file('mail: {address: a@b.test}') }, { by })).toMatchObject([
+      { outcome: 'failed', error: { code: 'admin_required', line: 2 } },
+    ]);
+    expect(await agent('scribe')).toMatchObject({ lifecycleStatus: 'paused' });
+    expect(await imported(file('monthlyBudgetCents: 6'))).toMatchObject({ lifecycleStatus: 'active' });
+  });
+});
+
+describe('reporting lines', () => {
+  const team = (lines) =>
+    Object.fromEntries(
+      Object.entries(lines).map(([name, manager]) => [`${name}.md`, file(`reportsTo: ${manager}`)]),
+    );
+  const chart = async () => {
+    const agents = await admin.list('agents');
+    return Object.fromEntries(
+      agents.map(({ name, reportsTo }) => [name, agents.find(({ id }) => id === reportsTo)?.name ?? null]),
+    );
+  };
+
+  it('resolve in any order, also when they are turned upside down', async () => {
+    for (const lines of [
+      { a: 'b', b: 'c', c: null },
+      { a: null, b: 'a', c: 'b' },
+    ]) {
+      await send(team(lines));
+      expect(await chart()).toEqual(lines);
+    }
+  });
+
+  it('refuse the one file that closes a loop, the same each time', async () => {
+    expect(await outcomes(team({ a: 'b', b: 'a', c: 'c' }))).toEqual(['failed', 'created', 'failed']);
+    expect(await outcomes(team({ a: 'b', b: 'a' }))).toEqual(['failed', 'unchanged']);
+    await send(team({ a: 'b' }));
+    expect(await send(team({ a: 'b', b: 'a' }))).toMatchObject([
+      { outcome: 'unchanged' },
+      { error: { code: 'reporting_cycle', line: 2 } },
+    ]);
+    expect(await chart()).toEqual({ a: 'b', b: null });
+  });
+
+  it('warn of a missing manager, and follow a manager that got another handle', async () => {
+    await send({ 'other/boss.md': 'Not ours.' });
+    expect(await send(team({ a: 'nobody' }))).toMatchObject([
+      { outcome: 'created', warnings: [expect.stringContaining('nobody')] },
+    ]);
+    await send(team({ a: 'Boss', boss: null }));
+    expect(await outcomes(team({ a: 'Boss' }))).toEqual(['unchanged']);
+    expect(await chart()).toEqual({ a: 'boss-2', boss: null, 'boss-2': null });
+  });
+});
+
+it('puts SKILL.md files in the library', async () => {
+  const files = {
+    'a/review/SKILL.md': file('name: Review\ndescription: Use when: asked\nlicense: MIT'),
+    'b/review/SKILL.md': file('description: Another'),
+    'c/SKILL.md': file('name: mute'),
+  };
+  expect(await send(files)).toMatchObject([
+    { kind: 'skill', outcome: 'created', name: 'review', warnings: [expect.stringContaining('license')] },
+    { outcome: 'created', name: 'review-2' },
+    { outcome: 'failed', error: { message: 'description is required.' } },
+  ]);
+  expect(await admin.read('skills/review')).toMatchObject({
+    description: 'Use when: asked',
+    body: 'Be useful.\n',
+  });
+  expect(await outcomes(files)).toEqual(['unchanged', 'unchanged', 'failed']);
+});
+
+it('says in a dry run what the import then does, and stores nothing', async () => {
+  await send({ 'old.md': 'Old.', 'same.md': 'Same.' });
+  const files = {
+    'old.md': file('reportsTo: new'),
+    'same.md': 'Same.',
+    'new.md': 'New.',
+    'twin.md': file('name: new'),
+    'hidden.md': file('visibility: private'),
+    'seen.md': file('reportsTo: hidden'),
+    'x/SKILL.md': file('description: X'),
+  };
+  const before = await admin.history();
+  const rehearsed = await send(files, { dryRun: true });
+  expect(await admin.history()).toEqual(before);
+  expect(rehearsed.map(({ outcome }) => outcome).join()).toBe(
+    'updated,unchanged,created,created,created,failed,created',
+  );
+  const done = await send(files);
+  expect(rehearsed).toEqual(
+    done.map((item) => (item.outcome === 'created' ? { ...item, agentId: null } : item)),
+  );
+});
+
+describe('export', () => {
+  const exported = (name) => admin.read(`agents/@${encodeURIComponent(name)}/agents-md`);
+
+  it('writes plain Markdown with strictMode, the manager by name, and no password', async () => {
+    const boss = await admin.createAgent({ name: 'boss' });
+    const mail = { address: 'a@b.test', password: 'marker-password' };
+    const sections = [{ name: 'Tone', content: 'Warm.' }];
+    await admin.createAgent({
+      name: 'aide',
+      reportsTo: boss.id,
+      strictMode: true,
+      persona: 'Kind.',
+      sections,
+      mail,
+    });
+    const { headers, body } = await admin.get('agents/@aide/agents-md');
+    expect(headers.get('content-type')).toBe('text/markdown; charset=utf-8');
+    expect(body).toMatch(
+      /^---\nname: aide\n.*\nreportsTo: boss\n.*\nstrictMode: true\n.*\n---\n\nKind.\n\n## Tone\n\nWarm.\n$/s,
+    );
+    expect(body).not.toMatch(/password|verbatim/i);
+    expect(await outcomes({ 'anywhere.md': body })).toEqual(['unchanged']);
+  });
+
+  it('lets an edited body win, and a renamed copy become an agent of its own', async () => {
+    await admin.createAgent({ name: 'aide', persona: 'Kind.\n' });
+    const text = await exported('aide');
+    expect(await imported(`${text}## New\nText`)).toMatchObject({
+      name: 'aide',
+      version: 2,
+      sections: [{ name: 'New' }],
+    });
+    expect(await imported(text.replace('name: aide', 'name: twin'), 'twin.md')).toMatchObject({
+      version: 1,
+      agentMdPath: '/twin.md',
+    });
+  });
+
+  it('imports as the same definition, here and elsewhere, whatever the texts', async () => {
+    const pieces = [
+      '\n',
+      '\r\n',
+      ' ',
+      '\t',
+      '## A',
+      '# ',
+      '#',
+      '```',
+      '---',
+      '...',
+      ': ',
+      'null',
+      '1.10',
+      '"',
+      '*a',
+      'é',
+      '\u2028',
+      '\x85',
+      '\uFEFF',
+      '\x1b',
+    ];
+    const text = fc.array(fc.constantFrom(...pieces), { maxLength: 6 }).map((parts) => parts.join(''));
+    const line = text.filter((value) => /^(?=.*\S)[^\p{Cc}\u2028]+$/u.test(value));
+    const fields = fc.record({
+      title: line,
+      description: fc.option(text),
+      persona: fc.option(text),
+      systemPrompt: fc.option(text),
+      onboarding: text,
+      sections: fc.uniqueArray(fc.record({ name: line, content: text }), {
+        selector: ({ name }) => name,
+        maxLength: 3,
+      }),
+      identity: fc.record({ age: text }),
+      metadata: fc.dictionary(
+        fc.oneof(text, fc.constantFrom('name', 'metadata')),
+        fc.oneof(text, fc.constantFrom(1e-7, 0.5, null, true, [{}])),
+      ),
+    });
+    const elsewhere = await muster.workspace();
+    let count = 0;
+    await fc.assert(
+      fc.asyncProperty(fields, fc.constantFrom('a', 'Ab', '_a.', '검토'), async (given, stem) => {
+        const { name } = await admin.createAgent({ ...given, name: `${stem}${++count}` });
+        const files = { [`${count}.md`]: await exported(name) };
+        expect(await send(files)).toMatchObject([{ outcome: 'unchanged', warnings: [] }]);
+        await send(files, { by: elsewhere });
+        expect(await definitionOf(name, elsewhere)).toEqual(await definitionOf(name));
+      }),
+      { seed: 7, numRuns: 120 },
+    );
+  });
+});
