@@ -32,7 +32,7 @@ async function typesOf(document: OpenAPIObject): Promise<string> {
   const { events } = JSON.parse(readFileSync('dist/answer-schemas.json', 'utf8')) as AnswerSchemas;
   // TypeScript lets no member of an interface be an array of itself.
   const schemas = { ...events, ...document.components?.schemas, Json: {} };
-  const whole = { ...document, components: { schemas } } as OpenAPI3;
+  const whole = { ...document, components: { schemas } } as unknown as OpenAPI3;
   return astToString(await openapiTypes(whole, { defaultNonNullable: false, emptyObjectsUnknown: true }));
 }
 

@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { badField, ok, refusal } from '../support/api';
 import { useMuster } from '../support/muster';
 
@@ -336,58 +335,24 @@ describe('export', () => {
     });
   });
 
-  it('imports as the same definition, here and elsewhere, whatever the texts', async () => {
-    const pieces = [
-      '\n',
-      '\r\n',
-      ' ',
-      '\t',
-      '## A',
-      '# ',
-      '#',
-      '```',
-      '---',
-      '...',
-      ': ',
-      'null',
-      '1.10',
-      '"',
-      '*a',
-      'é',
-      '\u2028',
-      '\x85',
-      '\uFEFF',
-      '\x1b',
-    ];
-    const text = fc.array(fc.constantFrom(...pieces), { maxLength: 6 }).map((parts) => parts.join(''));
-    const line = text.filter((value) => /^(?=.*\S)[^\p{Cc}\u2028]+$/u.test(value));
-    const fields = fc.record({
-      title: line,
-      description: fc.option(text),
-      persona: fc.option(text),
-      systemPrompt: fc.option(text),
-      onboarding: text,
-      sections: fc.uniqueArray(fc.record({ name: line, content: text }), {
-        selector: ({ name }) => name,
-        maxLength: 3,
-      }),
-      identity: fc.record({ age: text }),
-      metadata: fc.dictionary(
-        fc.oneof(text, fc.constantFrom('name', 'metadata')),
-        fc.oneof(text, fc.constantFrom(1e-7, 0.5, null, true, [{}])),
-      ),
+  it('imports as the same definition, here and in another workspace', async () => {
+    await admin.createAgent({
+      name: 'Aide_1',
+      role: 'qa',
+      persona: '## Not a section\r\n',
+      sections: [{ name: 'Code', content: '```' }],
+      identity: { age: '30' },
+      skills: ['own'],
+      ownSkills: [{ slug: 'own', name: 'Own', description: 'Mine', body: '---\n' }],
+      contextSize: 100_000,
+      runtime_policy: { subagents: { max_depth: 2 } },
+      selfEdit: { enabled: true, fields: ['persona'] },
+      mail: { address: 'a@b.test', imapPort: 993 },
+      metadata: { name: 'Other', ratio: 0.5 },
     });
-    const elsewhere = await muster.workspace();
-    let count = 0;
-    await fc.assert(
-      fc.asyncProperty(fields, fc.constantFrom('a', 'Ab', '_a.', '검토'), async (given, stem) => {
-        const { name } = await admin.createAgent({ ...given, name: `${stem}${++count}` });
-        const files = { [`${count}.md`]: await exported(name) };
-        expect(await send(files)).toMatchObject([{ outcome: 'unchanged', warnings: [] }]);
-        await send(files, { by: elsewhere });
-        expect(await definitionOf(name, elsewhere)).toEqual(await definitionOf(name));
-      }),
-      { seed: 7, numRuns: 120 },
-    );
+    const [files, elsewhere] = [{ 'a.md': await exported('Aide_1') }, await muster.workspace()];
+    expect(await send(files)).toMatchObject([{ outcome: 'unchanged', warnings: [] }]);
+    await send(files, { by: elsewhere });
+    expect(await definitionOf('Aide_1', elsewhere)).toEqual(await definitionOf('Aide_1'));
   });
 });

@@ -4,6 +4,15 @@ import { stringify } from 'yaml';
 import { joinBody, splitBody } from './body';
 import { handleOf } from './handles';
 
+/** One line for each value: YAML's block styles do not keep every mix of spaces and line ends. */
+const STYLE = {
+  lineWidth: 0,
+  blockQuote: false,
+  singleQuote: false,
+  doubleQuotedAsJSON: true,
+  aliasDuplicateObjects: false,
+};
+
 /** Every field is written, since an import leaves alone what a file does not mention. */
 export function writeAgentFile(definition: Definition, managerName: string | null): string {
   const { name, persona, sections } = definition;
@@ -15,6 +24,6 @@ export function writeAgentFile(definition: Definition, managerName: string | nul
     reportsTo: managerName,
     ...(!sameJson(readBack, { persona, sections }) && { verbatim: { persona, sections } }),
   };
-  const yaml = stringify(fields, { lineWidth: 0, aliasDuplicateObjects: false });
+  const yaml = stringify(fields, STYLE);
   return `---\n${yaml}---\n${body && `\n${body}`}`;
 }
