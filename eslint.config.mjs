@@ -15,7 +15,7 @@ const LAYERS = [
   ['prompts', 'agent-files'],
   ['activity'],
   ['guardrails'],
-  ['audit'],
+  ['audit', 'mcp'],
   ['feed'],
   ['webhooks'],
 ];

@@ -8,6 +8,7 @@ import { FeedModule } from '@muster/feed';
 import { GuardrailsModule } from '@muster/guardrails';
 import { IdentityModule, OidcSettings } from '@muster/identity';
 import { Clock, Ids, Log } from '@muster/kernel';
+import { McpModule } from '@muster/mcp';
 import { Metrics, OperationsModule } from '@muster/operations';
 import { Projections } from '@muster/projections';
 import { PromptsModule } from '@muster/prompts';
@@ -29,6 +30,7 @@ import { AUDITED_KINDS } from './stream-kinds';
     PromptsModule,
     ActivityModule,
     GuardrailsModule,
+    McpModule,
     AuditModule,
     FeedModule,
     WebhooksModule,

@@ -8,3 +8,4 @@ export * from './domain/run';
 export { runTreeStream, type ChildAdmitted, type ChildReleased } from './domain/run-tree';
 export { RunMemory } from './read-models/run-memory';
 export * from './read-models/past-activity';
+export { GetBudget } from './read-models/presence-queries';

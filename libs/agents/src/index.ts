@@ -37,3 +37,7 @@ export * from './read-models/agent-history';
 export * from './read-models/visible-agents';
 export { agentView, type AgentView } from './read-models/agent-view';
 export * from './read-models/past-agents';
+export { ProposeSelfEdit } from './commands/self-edit-commands';
+export { ProposalFields, SelfEditsQuery } from './http/self-edits.controller';
+export { GetAgent } from './read-models/agent-queries';
+export { ListSelfEdits } from './read-models/self-edit-queries';

@@ -30,7 +30,7 @@ export class ProposalFields implements ProfileParts {
   sections?: Record<string, string | null>;
 }
 
-class SelfEditsQuery extends PageQuery {
+export class SelfEditsQuery extends PageQuery {
   @OneOf(PROPOSAL_STATUSES, optional) status?: Proposal['status'];
 }
 

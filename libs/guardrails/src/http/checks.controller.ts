@@ -13,7 +13,7 @@ class InSpace {
   @Text(ID, { optional: true }) spaceId?: string;
 }
 
-class QuestionFields extends InSpace implements Question {
+export class QuestionFields extends InSpace implements Question {
   @SomeOf(ACTION_CLASSES, 1) actions!: ActionClass[];
   @Text(ID, { optional: true, description: 'Its space applies, unless a runner or an admin names another.' })
   runId?: string;

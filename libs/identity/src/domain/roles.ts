@@ -15,6 +15,7 @@ export const PERMISSIONS = {
   'prompts:read': ['admin', 'editor', 'auditor', 'runner', 'agent'],
   'secrets:read': ['admin', 'runner'],
   'runtime:use': ['admin', 'runner', 'agent'],
+  'tools:use': ['agent'],
 } as const satisfies Record<string, readonly (Role | 'agent')[]>;
 
 export type Permission = keyof typeof PERMISSIONS;

@@ -110,6 +110,7 @@ function assertGranted({ actor, roles }: Caller, permission: Permission): void {
   if (grants(actor.kind === 'agent' ? ['agent'] : roles, permission)) return;
   if (actor.kind === 'agent') throw agentTokenRefused();
   const needed = PERMISSIONS[permission].filter((role) => role !== 'agent').join(', ');
+  if (needed === '') throw Refused.forbidden('agent_token_required', "This takes an agent's own token.");
   throw Refused.forbidden('role_required', `This needs one of these roles: ${needed}.`);
 }
 

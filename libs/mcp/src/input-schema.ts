@@ -1,0 +1,34 @@
+import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import { parse, type Shape } from '@muster/http';
+import { isObject, Refused } from '@muster/kernel';
+import { generateSchema } from '@nestjs/swagger';
+
+/** Lets the shape of a route's input describe and check a tool's too, so that each rule is written once. */
+export function inputSchema<T extends object>(shape: Shape<T>): StandardSchemaWithJSON<T, T> {
+  const described = { ...forModels(generateSchema(shape).schema), additionalProperties: false };
+  return {
+    '~standard': {
+      version: 1,
+      vendor: 'muster',
+      jsonSchema: { input: () => described, output: () => described },
+      validate(value) {
+        try {
+          return { value: parse(shape, value) };
+        } catch (error) {
+          if (!(error instanceof Refused)) throw error;
+          return { issues: error.errors.map(({ path, message }) => ({ path: [path], message })) };
+        }
+      },
+    },
+  };
+}
+
+/** Plain JSON Schema, without the Unicode patterns that not every model provider can compile. */
+function forModels(schema: object): object {
+  return JSON.parse(JSON.stringify(schema), (key, value: unknown) => {
+    if (key === 'pattern') return undefined;
+    if (!isObject(value)) return value;
+    const { nullable, ...rest } = value;
+    return nullable ? { ...rest, type: [rest.type, 'null'] } : rest;
+  }) as object;
+}
