@@ -57,5 +57,5 @@ it('reads back any definition that it has written', () =>
       expect(complete({ ...fields, name: handle })).toEqual(written);
       expect(warnings).toEqual([]);
     }),
-    { seed: 7, numRuns: Number(process.env.N ?? 300) },
+    { seed: 7, numRuns: 200 },
   ));

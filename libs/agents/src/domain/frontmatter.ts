@@ -27,8 +27,9 @@ export interface MarkdownFile {
  */
 export type Reading = 'text' | 'typed' | 'faithful';
 
-const OPENING = /^\s*?^---[ \t]*(?:\n|$)/my;
-const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\n|$)/m;
+// Not with the `m` flag, to which U+2028 ends a line too.
+const OPENING = /^(?:[ \t\n]*\n)?---[ \t]*(?:\n|$)/;
+const CLOSING = /(?<=^|\n)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const MAX_ALIASES = 20;
 const CORE_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)$/;
 
@@ -38,7 +39,7 @@ const DIALOGUE = /^(user|assistant|context|examples?):/i;
 
 export function parseMarkdownFile(content: string, readingOf: (key: string) => Reading): MarkdownFile {
   const text = content.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-  const opening = new RegExp(OPENING).exec(text)?.[0];
+  const opening = OPENING.exec(text)?.[0];
   if (opening === undefined) return { fields: undefined, lines: new Map(), body: text };
 
   const rest = text.slice(opening.length);
