@@ -1,5 +1,6 @@
 import { badField, ok, refusal } from '../support/api';
 import { useMuster } from '../support/muster';
+import { times } from '../support/services';
 
 const muster = useMuster();
 let admin, agent;
@@ -65,6 +66,41 @@ it("holds an agent to its run's space, also in a child", async () => {
     refusal(403, 'runner_required'),
   );
   expect(await check({ runId: 'none' }, itself)).toMatchObject(badField('runId'));
+});
+
+describe("an agent's own token", () => {
+  let itself;
+  const dispatch = (order, api = admin) => ok(api.post('/v1/agents/@scout/runs', order));
+  const denied = { decision: 'deny', spaceId: 'strict' };
+
+  beforeEach(async () => {
+    await Promise.all([rule('space/strict/gitPush', 'deny'), rule('space/lenient/gitPush', 'allow')]);
+    await dispatch({ runId: 'easy', spaceId: 'lenient' });
+    await dispatch({ runId: 'hard', spaceId: 'strict' });
+    itself = await admin.asAgent(agent);
+  });
+
+  it('has the space of a run only while that is in flight', async () => {
+    const child = await ok(itself.post('/v1/agents/@scout/runs/easy/children'));
+    expect(await ok(check({ runId: 'easy' }, itself))).toMatchObject({ decision: 'allow' });
+    await admin.report(agent, 'easy', { status: 'completed' });
+    muster.clock.set(child.child.deadline);
+    muster.clock.advance(1_000);
+    for (const runId of ['easy', child.id])
+      expect(await check({ runId }, itself)).toMatchObject(refusal(409, 'run_over'));
+    expect(await ok(check({ runId: 'easy' }))).toMatchObject({ decision: 'allow' });
+  });
+
+  it('does not leave a strict space by naming no run, or one of its own making', async () => {
+    await dispatch({ runId: 'handed', handoffFrom: { agentId: agent.id, runId: 'easy' } }, itself);
+    // More than the folded state keeps, so that the strict run is no longer a recent one.
+    await Promise.all(times(60, (n) => itself.report(agent, `own${n}`, {})));
+    for (const runId of [undefined, 'own0', 'handed'])
+      expect(await ok(check({ runId }, itself))).toMatchObject(denied);
+
+    await admin.report(agent, 'hard', { status: 'completed' });
+    expect(await ok(check({}, itself))).toMatchObject({ decision: 'prompt', spaceId: null });
+  });
 });
 
 it('keeps one rule for a scope, and lists none for an agent that is gone', async () => {

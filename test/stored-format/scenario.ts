@@ -95,7 +95,7 @@ async function runScout(admin, itself, clock) {
   for (const action of ['gitPush', 'prCreate'])
     await ok(admin.put(`guardrails/agent/scout/${action}`, { decision: 'deny' }));
   await ok(admin.delete('guardrails/agent/scout/prCreate'));
-  await ok(itself.post('/v1/agents/scout/guardrail-checks', { actions: ['gitPush'], runId: 'root' }));
+  await ok(itself.post('/v1/agents/scout/guardrail-checks', { actions: ['gitPush'] }));
   await itself.get('agents');
 }
 

@@ -49,8 +49,8 @@ export class DispatchRunHandler implements ICommandHandler<DispatchRun> {
     const run = giver && (await this.memory.find(keyOf(giver), handoffFrom.runId));
     if (!giver || !run)
       throw Refused.field('handoffFrom', 'names no run of this workspace', 'unknown_reference');
-    // Otherwise an agent could borrow the space of any run that it has heard of.
-    const inherited = caller.actor.kind === 'agent' && caller.actor.id !== giver.id ? null : run.spaceId;
+    // Otherwise an agent could borrow the space of any run that it has heard of, or has had.
+    const inherited = caller.actor.kind === 'agent' ? null : run.spaceId;
     return { handoffFrom: { agentId: giver.id, runId: run.id }, spaceId: spaceId ?? inherited };
   }
 }

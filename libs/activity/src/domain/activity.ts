@@ -1,8 +1,8 @@
 import type { Month, Stored, StreamKind } from '@muster/kernel';
-import { OrderedMap } from 'immutable';
+import { Map as ImmutableMap, OrderedMap } from 'immutable';
 import { ACTIVITY_EVENTS, type ActivityEvent, type BudgetTerms, type RunLogged } from './events';
 import { plusCents, type MicroCents } from './money';
-import type { Run } from './run';
+import { isFinished, type Run } from './run';
 
 /** The state stays this small however many runs there have been. Older ones are recalled when needed. */
 export const RECENT_RUNS = 50;
@@ -18,6 +18,8 @@ export interface Activity {
   recent: OrderedMap<string, RecentRun>;
   /** A run that is not in `recent` has had no event after this revision. */
   forgottenUpTo: number;
+  /** The space of each unfinished run that has one, by the run's id, however old the run is. */
+  openSpaces: ImmutableMap<string, string>;
   /** Micro-cents, in decimal. */
   spent: Record<Month, string>;
   /** The part of it that counted under a budget policy, by month and policy. */
@@ -37,6 +39,7 @@ export const activityStream: StreamKind<Activity, ActivityEvent> = {
   initial: {
     recent: OrderedMap(),
     forgottenUpTo: -1,
+    openSpaces: ImmutableMap(),
     spent: {},
     spentUnderPolicies: {},
     hasCompletedRun: false,
@@ -47,13 +50,17 @@ export const activityStream: StreamKind<Activity, ActivityEvent> = {
   },
   evolve,
   snapshot: {
-    version: 2,
+    version: 3,
     restore(json) {
-      const saved = json as Omit<Activity, 'recent'> & { recent: Record<string, RecentRun> };
+      const saved = json as Omit<Activity, 'recent' | 'openSpaces'> & {
+        recent: Record<string, RecentRun>;
+        openSpaces: Record<string, string>;
+      };
       // JSON puts keys that look like numbers first, so the order is taken from the revisions.
       return {
         ...saved,
         recent: OrderedMap(Object.entries(saved.recent)).sortBy(({ revision }) => revision),
+        openSpaces: ImmutableMap(Object.entries(saved.openSpaces)),
       };
     },
   },
@@ -77,6 +84,10 @@ function evolve(activity: Activity, event: Stored<ActivityEvent>): Activity {
         ...activity,
         ...remember(activity, { run, revision: event.revision }),
         ...spend(activity, event.data),
+        openSpaces:
+          run.spaceId === null || isFinished(run)
+            ? activity.openSpaces.delete(run.id)
+            : activity.openSpaces.set(run.id, run.spaceId),
         hasCompletedRun,
       };
     }

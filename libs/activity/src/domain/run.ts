@@ -91,6 +91,10 @@ export function isFinished({ status }: Pick<Run, 'status'>): boolean {
   return status === 'completed' || status === 'error';
 }
 
+export function isPastDeadline({ child }: Pick<Run, 'child'>, now: Date): boolean {
+  return child !== null && Date.parse(child.deadline) <= now.getTime();
+}
+
 /** When a finished child leaves the default list. */
 export function archivedAt({ child, finishedAt }: Run): string | null {
   if (!child || finishedAt === null) return null;

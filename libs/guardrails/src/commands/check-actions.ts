@@ -1,8 +1,15 @@
-import { assertMayNameSpace, RunMemory } from '@muster/activity';
+import {
+  activityStream,
+  assertMayNameSpace,
+  isFinished,
+  isPastDeadline,
+  RunMemory,
+  type Run,
+} from '@muster/activity';
 import { AgentFinder, keyOf } from '@muster/agents';
 import { Streams } from '@muster/event-log';
 import type { Caller } from '@muster/identity';
-import { Refused } from '@muster/kernel';
+import { Clock, Refused, type AgentKey } from '@muster/kernel';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { check, checkStream, type GuardrailChecked } from '../domain/checks';
 import { guardrailStream, type ActionClass } from '../domain/rules';
@@ -30,6 +37,7 @@ export class CheckActionsHandler implements ICommandHandler<CheckActions> {
     private readonly agents: AgentFinder,
     private readonly runs: RunMemory,
     private readonly streams: Streams,
+    private readonly clock: Clock,
   ) {}
 
   async execute({
@@ -42,14 +50,26 @@ export class CheckActionsHandler implements ICommandHandler<CheckActions> {
     const run = runId === undefined ? null : await this.runs.find(key, runId);
     if (run === undefined) throw Refused.field('runId', 'names no run of this agent', 'unknown_reference');
 
+    const spaces =
+      caller.actor.kind === 'agent' ? await this.spacesOfAgent(key, run) : [spaceId ?? run?.spaceId ?? null];
     const rules = await this.streams.current(guardrailStream, { workspaceId: key.workspaceId });
-    const data = check(
-      rules,
-      { agentId: key.agentId, spaceId: spaceId ?? run?.spaceId ?? null },
-      actions,
-      runId ?? null,
-    );
+    const data = check(rules, key.agentId, spaces, actions, runId ?? null);
     await this.streams.execute(checkStream, key, caller, () => [{ type: 'GuardrailChecked', data }]);
     return data;
+  }
+
+  /**
+   * An agent's word is taken only for a run in flight that was given a space. It can make a run without one
+   * by itself, so any other check is held to every space that it is working in, and to none.
+   */
+  private async spacesOfAgent(key: AgentKey, run: Run | null): Promise<(string | null)[]> {
+    if (run && (isFinished(run) || isPastDeadline(run, this.clock.now())))
+      throw Refused.conflict(
+        'run_over',
+        'That run has finished or is past its deadline. Name one in flight.',
+      );
+    if (run?.spaceId) return [run.spaceId];
+    const { openSpaces } = await this.streams.current(activityStream, key);
+    return [...[...new Set(openSpaces.values())].sort(), null];
   }
 }

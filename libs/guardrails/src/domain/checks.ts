@@ -60,16 +60,29 @@ export function rulingOn(rules: Rules, { agentId, spaceId }: Situation, actionCl
       };
 }
 
-/** `actions` must not be empty. */
+/** Each action gets its strictest ruling in any of the spaces. Neither list may be empty. */
 export function check(
   rules: Rules,
-  situation: Situation,
+  agentId: string,
+  spaces: Situation['spaceId'][],
   actions: ActionClass[],
   runId: string | null,
 ): GuardrailChecked {
-  const rulings = [...new Set(actions)].map((action) => rulingOn(rules, situation, action));
-  const decidedBy = rulings.reduce((a, b) =>
-    DECISIONS.indexOf(b.decision) > DECISIONS.indexOf(a.decision) ? b : a,
+  const found = [...new Set(actions)].map((action) =>
+    strictest(spaces.map((spaceId) => ({ spaceId, ruling: rulingOn(rules, { agentId, spaceId }, action) }))),
   );
-  return { decision: decidedBy.decision, decidedBy, rulings, runId, spaceId: situation.spaceId };
+  const { ruling: decidedBy, spaceId } = strictest(found);
+  return {
+    decision: decidedBy.decision,
+    decidedBy,
+    rulings: found.map(({ ruling }) => ruling),
+    runId,
+    spaceId,
+  };
+}
+
+/** The first of those that are equally strict. */
+function strictest<Found extends { ruling: Ruling }>(found: Found[]): Found {
+  const rank = ({ ruling }: Found): number => DECISIONS.indexOf(ruling.decision);
+  return found.reduce((a, b) => (rank(b) > rank(a) ? b : a));
 }
