@@ -1,10 +1,10 @@
-import { agentStream, effectivePolicy, keyOf, type Agent } from '@muster/agents';
+import { agentStream, effectivePolicy, type Agent, type EffectivePolicy } from '@muster/agents';
 import { Streams } from '@muster/event-log';
 import type { Caller } from '@muster/identity';
 import { Clock } from '@muster/kernel';
 import { Settings } from '@muster/settings';
 import { Injectable } from '@nestjs/common';
-import { childTerms, rootOf, treeLimits, type Parent } from '../domain/dispatch';
+import { childTerms, treeLimits, type Parent } from '../domain/dispatch';
 import type { ChildTerms, Run, RunRef } from '../domain/run';
 import { admitChild, runTreeStream } from '../domain/run-tree';
 import { RunMemory } from '../read-models/run-memory';
@@ -41,16 +41,14 @@ export class ChildAdmissions {
   }
 
   private async parentOf(agent: Agent, run: Run): Promise<Parent> {
-    const { agentId } = rootOf(agent.id, run);
-    const root =
-      agentId === agent.id
-        ? undefined
-        : await this.streams.current(agentStream, { ...keyOf(agent), agentId });
-    return {
-      agentId: agent.id,
-      run,
-      policy: effectivePolicy(agent.definition, this.settings.subagents),
-      rootPolicy: effectivePolicy((root ?? agent).definition, this.settings.subagents),
-    };
+    const policiesAbove: EffectivePolicy[] = [];
+    for (let above = run.child?.parent; above;) {
+      const key = { workspaceId: agent.workspaceId, agentId: above.agentId };
+      const { definition } = (await this.streams.current(agentStream, key)) ?? agent;
+      policiesAbove.push(effectivePolicy(definition, this.settings.subagents));
+      above = (await this.memory.find(key, above.runId))?.child?.parent;
+    }
+    const policy = effectivePolicy(agent.definition, this.settings.subagents);
+    return { agentId: agent.id, run, policy, policiesAbove };
   }
 }

@@ -1,13 +1,13 @@
 import type { EffectivePolicy, Lifecycle } from '@muster/agents';
 import { Refused } from '@muster/kernel';
-import { isFinished, type ChildTerms, type Run, type RunRef } from './run';
+import { isFinished, isPastDeadline, type ChildTerms, type Run, type RunRef } from './run';
 
 export interface Parent {
   agentId: string;
   run: Run;
   policy: EffectivePolicy;
-  /** That of the agent whose run began the tree. An agent further down can narrow its limits, and never widen them. */
-  rootPolicy: EffectivePolicy;
+  /** Those of the runs above it, up to the root. An agent further down can narrow their limits, and never widen them. */
+  policiesAbove: EffectivePolicy[];
 }
 
 export interface TreeLimits {
@@ -25,30 +25,31 @@ export function assertTakesWork({ lifecycleStatus }: Lifecycle, refuseWhenPaused
     );
 }
 
-export function rootOf(agentId: string, run: Run): RunRef {
+function rootOf(agentId: string, run: Run): RunRef {
   return run.child?.root ?? { agentId, runId: run.id };
 }
 
-export function treeLimits({ policy, rootPolicy }: Parent): TreeLimits {
+export function treeLimits({ policy, policiesAbove }: Parent): TreeLimits {
   return {
-    maxConcurrent: Math.min(policy.children.max_concurrent, rootPolicy.children.max_concurrent),
+    maxConcurrent: Math.min(...[policy, ...policiesAbove].map(({ children }) => children.max_concurrent)),
     maxPerParent: policy.children.max_per_parent,
   };
 }
 
 /** What a child of this parent runs under. It is refused here for any cause but a full tree. */
 export function childTerms(
-  { agentId, run, policy, rootPolicy }: Parent,
+  { agentId, run, policy, policiesAbove }: Parent,
   childAgentId: string,
   now: Date,
 ): ChildTerms {
   const { children, interaction } = policy;
   const depth = (run.child?.depth ?? 0) + 1;
-  const maxDepth = Math.min(children.max_depth, rootPolicy.children.max_depth);
+  const lineage = [policy, ...policiesAbove];
+  const maxDepth = Math.min(...lineage.map((each) => each.children.max_depth));
   const parentDeadline = run.child ? Date.parse(run.child.deadline) : Infinity;
 
   if (isFinished(run)) throw Refused.conflict('parent_finished', 'The parent run has finished.');
-  if (parentDeadline <= now.getTime())
+  if (isPastDeadline(run, now))
     throw Refused.conflict('parent_past_deadline', 'The parent run is past its deadline.');
   if (childAgentId !== agentId && !interaction.spawn_agent_ids.includes(childAgentId))
     throw Refused.conflict(
@@ -64,7 +65,7 @@ export function childTerms(
   const denied = [
     ...(run.child?.deniedTools ?? []),
     ...interaction.child_tool_deny,
-    ...(depth === maxDepth ? interaction.child_leaf_tool_deny : []),
+    ...(depth === maxDepth ? lineage.flatMap((each) => each.interaction.child_leaf_tool_deny) : []),
   ];
   return {
     parent: { agentId, runId: run.id },
