@@ -89,6 +89,26 @@ describe('dispatch', () => {
     expect(await dispatch({ runId: 'other' }, key)).toMatchObject(refusal(409, 'idempotency_key_reused'));
   });
 
+  it.each([[['id', 'name', 'NAME']], [['name', 'id', 'NAME']]])(
+    'makes one run for one Idempotency-Key, with the agent named by %j',
+    async (spellings) => {
+      const refs = { id: agent.id, name: '@scout', NAME: '@SCOUT' };
+      const send = (ref, order = {}) =>
+        admin.post(`/v1/agents/${ref}/runs`, order, { 'idempotency-key': 'once' });
+      const { id } = await ok(send(refs[spellings[0]]));
+      for (const spelling of spellings) {
+        expect(await send(refs[spelling], { runId: 'other' })).toMatchObject(
+          refusal(409, 'idempotency_key_reused'),
+        );
+        expect(await ok(send(refs[spelling]))).toMatchObject({ id });
+      }
+      await ok(admin.patch('agents/@scout', { name: 'renamed' }));
+      for (const ref of ['@scout', '@renamed']) expect(await ok(send(ref))).toMatchObject({ id });
+      expect(await admin.list('runs')).toHaveLength(1);
+      expect((await ok(send((await admin.createAgent()).id))).id).not.toBe(id);
+    },
+  );
+
   it("runs a hand-off under the receiver's policy, in the same space", async () => {
     await admin.createAgent({ name: 'giver', runtime_policy: { version: 1, max_iterations: 200 } });
     const first = await ok(admin.post('/v1/agents/@giver/runs', { spaceId: 'ops' }));
@@ -135,6 +155,27 @@ describe('a child run', () => {
     const child = await ok(spawn(root, { agentId: helper.id }, itself));
     expect(child).toMatchObject({ agentId: helper.id, policy: { children: { max_depth: 4 } } });
     expect(await spawn(child)).toMatchObject(refusal(409, 'max_depth_reached'));
+  });
+
+  it('keeps the leaf denials and the depth of every agent above it', async () => {
+    const link = (max_depth, tool, next) => ({
+      version: 1,
+      children: { max_depth },
+      interaction: { child_leaf_tool_deny: [tool], spawn_agent_ids: next ? [next.id] : [] },
+    });
+    const last = await admin.createAgent({ runtime_policy: link(4, 'of-last') });
+    const middle = await admin.createAgent({ runtime_policy: link(3, 'of-middle', last) });
+    await ok(admin.patch('agents/@scout', { runtime_policy: link(4, 'of-root', middle) }));
+
+    const first = await ok(spawn(await ok(dispatch()), { agentId: middle.id }));
+    const second = await ok(spawn(first, { agentId: last.id }));
+    const leaf = await ok(spawn(second));
+    expect([first, second, leaf].map(({ child }) => child.deniedTools)).toEqual([
+      [],
+      [],
+      ['of-last', 'of-middle', 'of-root'],
+    ]);
+    expect(await spawn(leaf)).toMatchObject(refusal(409, 'max_depth_reached'));
   });
 
   it('frees its slot when it finishes, and leaves the default list later', async () => {

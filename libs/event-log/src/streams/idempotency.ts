@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import {
   canonicalJson,
+  omit,
   own,
   Refused,
   type DomainEvent,
@@ -18,6 +19,7 @@ import type { Decide, ExecuteOptions, Moment, Outcome } from './writer';
 export interface IdempotencyKey {
   key: string;
   route: string;
+  params: Record<string, string>;
   body: unknown;
   /** The id that each name in the request stands for. The first try's are kept, since names change. */
   meanings: Record<string, string>;
@@ -78,24 +80,20 @@ export class Idempotency {
     const { actor, correlationId, idempotency } = request;
     if (!idempotency) return { id: this.ids.next(), origin: request };
 
-    const key = claimKey(request, idempotency);
     // Keyed, because a plain hash of a body would let a reader of the log guess the password in it.
     const fingerprints = this.keyring.fingerprints('idempotency', canonicalJson(idempotency.body));
-    const fresh = {
-      requestId: this.ids.next(),
-      bodyFingerprint: fingerprints[0],
-      since,
-      meanings: { ...idempotency.meanings },
-    };
+    const meanings = { ...idempotency.meanings };
+    const fresh = { requestId: this.ids.next(), bodyFingerprint: fingerprints[0], since, meanings };
 
-    const { state: claim = fresh } = await this.streams.execute(requestStream, key, request, (held) => {
-      if (!held) return [{ type: 'RequestClaimed', data: fresh }];
-      if (fingerprints.includes(held.bodyFingerprint)) return [];
-      throw Refused.conflict(
-        'idempotency_key_reused',
-        'This Idempotency-Key was already used with another body.',
-      );
-    });
+    // The claim under the path's ids is the one that counts, so that every spelling of the path meets it.
+    // A copy under the path as it was spelled keeps what its names meant, for a repeat after a rename.
+    const [key, spelled] = [claimKey(request, byIds(idempotency)), claimKey(request, idempotency)];
+    const hasNames = spelled.id !== key.id;
+    const copy = hasNames ? await this.streams.view(requestStream, spelled) : undefined;
+    const claim = await this.claim(key, request, copy ?? fresh, fingerprints);
+    if (hasNames && !copy)
+      await this.claim(spelled, request, { ...omit(claim, ['changedNothing']), meanings }, fingerprints);
+
     const origin = { actor, correlationId, causationId: claim.requestId };
     return { id: claim.requestId, origin, claim: { ...claim, key } };
   }
@@ -131,6 +129,23 @@ export class Idempotency {
     return { ...outcome, repeated: false };
   }
 
+  private async claim(
+    key: StreamKey,
+    origin: Origin,
+    wanted: Claim,
+    fingerprints: readonly string[],
+  ): Promise<NonNullable<RequestState>> {
+    const { state = wanted } = await this.streams.execute(requestStream, key, origin, (held) => {
+      if (!fingerprints.includes((held ?? wanted).bodyFingerprint))
+        throw Refused.conflict(
+          'idempotency_key_reused',
+          'This Idempotency-Key was already used with another body.',
+        );
+      return held ? [] : [{ type: 'RequestClaimed', data: wanted }];
+    });
+    return state;
+  }
+
   private async eventsOf<State, E extends DomainEvent>(
     { requestId, since }: Claim,
     kind: StreamKind<State, E>,
@@ -150,7 +165,13 @@ export class Idempotency {
   }
 }
 
-function claimKey({ workspaceId, actor }: Repeatable, { route, key }: IdempotencyKey): StreamKey {
-  const scope = [actor.kind === 'agent', actor.id, route, key];
+function byIds(idempotency: IdempotencyKey): IdempotencyKey {
+  const { params, meanings } = idempotency;
+  const meant = Object.entries(params).map(([name, value]) => [name, own(meanings, value) ?? value] as const);
+  return { ...idempotency, params: Object.fromEntries(meant) };
+}
+
+function claimKey({ workspaceId, actor }: Repeatable, { route, params, key }: IdempotencyKey): StreamKey {
+  const scope = [actor.kind === 'agent', actor.id, `${route} ${JSON.stringify(params)}`, key];
   return { workspaceId, id: createHash('sha256').update(canonicalJson(scope)).digest('hex') };
 }

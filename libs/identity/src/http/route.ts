@@ -62,8 +62,9 @@ export const Call = createParamDecorator((_: unknown, context: ExecutionContext)
   if (rules?.versioned || rules?.annotated) caller.message = readChangeMessage(request);
   const key = rules?.repeatable ? readIdempotencyKey(request) : undefined;
   if (key !== undefined) {
-    const route = `${request.method} ${request.routeOptions.url ?? ''} ${JSON.stringify(request.params)}`;
-    caller.idempotency = { key, route, body: request.body ?? {}, meanings: {} };
+    const route = `${request.method} ${request.routeOptions.url ?? ''}`;
+    const params = request.params as Record<string, string>;
+    caller.idempotency = { key, route, params, body: request.body ?? {}, meanings: {} };
   }
   return caller;
 });
