@@ -1,4 +1,4 @@
-import { anyText, parse, PartialOf, Text } from '@muster/http';
+import { anyText, assertStorable, parse, PartialOf, Text } from '@muster/http';
 import { pick } from '@muster/kernel';
 import type { SkillDocument } from '../domain/definition';
 import { parseSkillFile, type SkillFile } from '../domain/skill-file';
@@ -15,6 +15,8 @@ export function readSkill(
   defaults: Partial<SkillDocument> = {},
 ): { document: SkillDocument; shared?: boolean } {
   const file: Partial<SkillFile> = content === undefined ? {} : parseSkillFile(content);
+  // YAML's escapes can spell what the request's own text was not allowed to hold.
+  assertStorable(file);
   const all = { body: '', ...defaults, ...file, ...parts };
   return {
     document: parse(SkillDocumentFields, pick(all, ['name', 'description', 'body'])),
