@@ -25,6 +25,15 @@ describe('the model catalogue', () => {
     });
   });
 
+  it("holds a policy's max_tokens to the window, whichever of the two changes", async () => {
+    const window = (max_tokens) => ({ runtime_policy: { version: 1, context: { max_tokens } } });
+    const tooLarge = badField('runtime_policy.context.max_tokens');
+    await admin.createAgent({ name: 'scout', ...large, ...window(1000) });
+    expect(await admin.patch('agents/@scout', window(1001))).toMatchObject(tooLarge);
+    await ok(admin.patch('agents/@scout', { modelId: 'new', ...window(1001) }));
+    expect(await admin.patch('agents/@scout', large)).toMatchObject(tooLarge);
+  });
+
   it('lets an agent that no longer fits be edited elsewhere', async () => {
     await admin.createAgent({ name: 'scout', ...large, effort: 'low' });
     const [model] = await admin.list('models');

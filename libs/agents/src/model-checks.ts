@@ -2,6 +2,6 @@ import type { Definition } from './domain/definition';
 
 /** What the registry needs to know of models. The catalogue provides it. */
 export abstract class ModelChecks {
-  /** Refuses an effort or a context size that the chosen model, if it is listed, does not have. */
+  /** Refuses an effort or a window that the chosen model, if it is listed, does not have. */
   abstract assertFits(workspaceId: string, definition: Definition): Promise<void>;
 }

@@ -128,7 +128,7 @@ export class AgentWriter {
   ): Promise<Definition> {
     const changes = events.filter(makesVersion).map(fieldsSetBy).at(-1) ?? {};
     const definition = { ...BLANK, ...state?.definition, ...changes };
-    if (touchesModel(changes)) await this.models.assertFits(workspaceId, definition);
+    if (touchesModel(changes, state?.definition)) await this.models.assertFits(workspaceId, definition);
     return definition;
   }
 

@@ -167,8 +167,12 @@ export function touchesBudget(changes: Partial<Definition>): boolean {
   return 'monthlyBudgetCents' in changes || 'budgetPolicyId' in changes;
 }
 
-export function touchesModel(changes: Partial<Definition>): boolean {
-  return ['adapterId', 'modelId', 'effort', 'contextSize'].some((field) => field in changes);
+export function touchesModel(changes: Partial<Definition>, before = BLANK): boolean {
+  const { runtime_policy: policy = before.runtime_policy } = changes;
+  return (
+    ['adapterId', 'modelId', 'effort', 'contextSize'].some((field) => field in changes) ||
+    policy.context?.max_tokens !== before.runtime_policy.context?.max_tokens
+  );
 }
 
 /** The rules that span fields, or that a change to one part can break for the whole. */

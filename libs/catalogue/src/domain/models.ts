@@ -24,8 +24,10 @@ export const models = catalogue<ModelTerms>({
   nameOf: ({ adapterId, modelId }) => `${modelId} of ${adapterId}`,
 });
 
+type Demands = ModelChoice & Pick<Definition, 'runtime_policy'>;
+
 /** An unlisted model is accepted. An agent that names no adapter needs its model to fit under any one. */
-export function assertModelFits(listed: ModelTerms[], choice: ModelChoice): void {
+export function assertModelFits(listed: ModelTerms[], choice: Demands): void {
   const faults = listed
     .filter(
       ({ adapterId, modelId }) => modelId === choice.modelId && adapterId === (choice.adapterId ?? adapterId),
@@ -37,14 +39,17 @@ export function assertModelFits(listed: ModelTerms[], choice: ModelChoice): void
 
 function faultsOf(
   { modelId, thinkingLevels, contextSize: largest }: ModelTerms,
-  { effort, contextSize }: ModelChoice,
+  { effort, contextSize, runtime_policy: policy }: Demands,
 ): FieldError[] {
   const faults = [];
   if (effort !== null && !thinkingLevels.includes(effort)) {
     const levels = thinkingLevels.join(', ') || 'it has none';
     faults.push({ path: 'effort', message: `must be a thinking level of ${modelId}: ${levels}` });
   }
-  if (contextSize !== null && largest !== null && contextSize > largest)
-    faults.push({ path: 'contextSize', message: `must be at most ${largest}, the window of ${modelId}` });
+  const windows = { contextSize, 'runtime_policy.context.max_tokens': policy.context?.max_tokens };
+  for (const [path, tokens] of Object.entries(windows)) {
+    if (largest !== null && (tokens ?? 0) > largest)
+      faults.push({ path, message: `must be at most ${largest}, the window of ${modelId}` });
+  }
   return faults;
 }
