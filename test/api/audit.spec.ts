@@ -31,6 +31,35 @@ describe('the audit log', () => {
     expect([before, after]).toEqual([{ roles: ['editor'] }, { roles: ['auditor'] }]);
   });
 
+  it.each(['audit?', 'audit/export?', 'audit/export?format=csv&'])(
+    'refuses an unknown type in %s',
+    async (path) => {
+      for (const filter of ['type', 'excludeType'])
+        expect(await admin.get(`${path}${filter}=RunLogged,agentcreated`)).toMatchObject(badField(filter));
+    },
+  );
+
+  it('takes a type of bookkeeping only where it can be found', async () => {
+    expect(await admin.get('audit?type=PrefixKept')).toMatchObject(badField('type'));
+    expect((await admin.get('audit/export?type=PrefixKept')).status).toBe(200);
+  });
+
+  it('takes in the whole day when `to` is a date, and stops before a time', async () => {
+    const ids = [];
+    for (const time of ['2091-03-01T00:00:01Z', '2091-03-01T23:59:00Z', '2091-03-02T00:00:01Z']) {
+      muster.clock.set(time);
+      ids.push((await admin.createAgent()).id);
+    }
+    const found = async (to) =>
+      (await admin.list(`audit?from=2091-03-01&to=${to}`)).map(({ agentId }) => agentId);
+    expect(await found('2091-03-01')).toEqual([ids[1], ids[0]]);
+    expect(await found('2091-03-01T23:59:00Z')).toEqual([ids[0]]);
+    expect(
+      (await admin.read('audit/export?from=2091-03-01&to=2091-03-01&type=AgentCreated')).trim().split('\n'),
+    ).toHaveLength(2);
+    expect(await admin.get('audit?to=2091-02-30')).toMatchObject(badField('to'));
+  });
+
   it('leaves out run reports when asked', async () => {
     const agent = await admin.createAgent();
     await admin.report(agent, 'r1', {});
@@ -61,6 +90,22 @@ describe('a refused request', () => {
     await (await elsewhere.asAgent(agent)).get(`/v1/agents/${agent.id}/self-edits`, intruding);
     expect(await refusals(admin)).toMatchObject([{ actor: { id: outsider.subject }, data: { status: 404 } }]);
     expect(await refusals(elsewhere)).toMatchObject([{ actor: { kind: 'agent', id: agent.id } }]);
+  });
+
+  it('names the agent that the path is about', async () => {
+    const [agent, other] = [await admin.createAgent(), await admin.createAgent()];
+    const [editor, itself] = [await admin.member('editor'), await admin.asAgent(other)];
+    await editor.get(`/v1/agents/@${agent.name}/mail-password`);
+    await editor.put(`guardrails/agent/${agent.id}/gitPush`, { decision: 'allow' });
+    await itself.get(`/v1/agents/${agent.id}/prompt`);
+    await editor.post('agents/absent/tokens');
+    await editor.get('audit');
+    expect((await refusals(admin)).map(({ agentId }) => agentId)).toEqual([
+      null,
+      null,
+      ...times(3, () => agent.id),
+    ]);
+    expect(await admin.list(`audit?type=RequestRefused&agentId=${agent.id}`)).toHaveLength(3);
   });
 
   it('stores nothing for an unknown caller or workspace', async () => {
@@ -126,6 +171,23 @@ describe('an export', () => {
     ).toMatchObject([{ sequence: 1, type: 'AgentCreated', metadata: { agentId: agent.id } }]);
     expect(await admin.read('audit/export?to=2001-01-01')).toBe('');
     expect(await admin.get('audit/export?format=xml')).toMatchObject(badField('format'));
+  });
+
+  it('gives before and after in CSV, also when a filter leaves the earlier change out', async () => {
+    const { id } = await admin.createAgent({ title: 'Old' });
+    await ok(admin.patch(`agents/${id}`, { title: 'New' }));
+    await ok(admin.delete(`agents/${id}`));
+    const rows = async (query) =>
+      parse(await admin.read(`audit/export?format=csv&${query}`), { columns: true });
+    expect(await rows('type=ProfileEdited')).toMatchObject([
+      { before: '{"title":"Old"}', after: '{"title":"New"}' },
+    ]);
+    const changes = (await rows('')).map(({ before, after }) =>
+      [before, after].map((cell) => JSON.parse(cell || 'null')),
+    );
+    expect(changes).toEqual(
+      (await admin.list('audit')).map(({ before, after }) => [before, after]).reverse(),
+    );
   });
 
   it('has no cell in CSV that can become a formula, and no token hash', async () => {

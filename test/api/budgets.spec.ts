@@ -25,7 +25,7 @@ describe('a policy for each agent', () => {
     expect(await spend(ann, 50)).toMatchObject({ capCents: 100, hardStopped: false });
     expect(await admin.history('type=BudgetWarningRaised')).toHaveLength(1);
     expect(await spend(bob, 100)).toMatchObject({ spentCents: 100, hardStopped: true });
-    expect(await admin.list('org-chart')).toMatchObject([
+    expect(await admin.list('org-chart', 1)).toMatchObject([
       {
         name: 'ann',
         depth: 0,
@@ -116,7 +116,7 @@ it('sums spend exactly by agent, model and month, without agents that the caller
     { modelId: null, spentCents: 4 },
     { modelId: 'large', spentCents: 0.3, inputTokens: 11 },
   ]);
-  expect(await admin.list('spend?groupBy=month&to=2031-02-01')).toMatchObject([
+  expect(await admin.list('spend?groupBy=month&from=2031-01-31&to=2031-01-31')).toMatchObject([
     { month: '2031-01', spentCents: 0.3 },
   ]);
   expect(await admin.list('spend?from=2031-02-01')).toMatchObject([{ agentId: bob.id, spentCents: 4 }]);

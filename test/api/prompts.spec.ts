@@ -157,6 +157,12 @@ describe('the skill library', () => {
     expect((await admin.read('agents/@scout')).ownSkills).toEqual([]);
   });
 
+  it.each(['\\0', '\\ud800'])('refuses the YAML escape %s, which is not text', async (escape) => {
+    const content = `---\nname: git\ndescription: "a${escape}b"\n---\n`;
+    for (const path of ['skills/git', 'agents/@scout/skills/git'])
+      expect(await admin.put(path, { content })).toMatchObject(badField('description'));
+  });
+
   it('names what a bad skill lacks, and stores nothing', async () => {
     expect(await admin.post('skills', { content: 'Plain text' })).toMatchObject(badField('content'));
     expect(await admin.post('skills', { content: '---\nname: x\n---' })).toMatchObject(
@@ -189,7 +195,13 @@ describe("a run's prompt", () => {
     expect(kept).toHaveLength(1);
   });
 
-  it.each([{}, { prefixHash: 'f'.repeat(64) }, { prefixHash: 'a:b' }, { version: 9 }])(
+  it('is never that of a version which does not exist', async () => {
+    const report = { status: 'running', version: 2, costCents: 5 };
+    expect(await admin.put('/v1/agents/@scout/runs/r', report)).toMatchObject(badField('version'));
+    expect(await admin.list('runs')).toEqual([]);
+  });
+
+  it.each([{}, { prefixHash: 'f'.repeat(64) }, { prefixHash: 'a:b' }])(
     'is unknown after a report of %j',
     async (report) => {
       await admin.report(agent, 'r', report);

@@ -18,7 +18,7 @@ import { Module, type DynamicModule, type InjectionToken } from '@nestjs/common'
 import { CqrsModule } from '@nestjs/cqrs';
 import { Db } from 'mongodb';
 import type { Platform } from './platform';
-import { AUDITED_KINDS } from './stream-kinds';
+import { AUDITED_KINDS, STREAM_KINDS } from './stream-kinds';
 
 @Module({
   imports: [
@@ -40,7 +40,7 @@ import { AUDITED_KINDS } from './stream-kinds';
 export class AppModule {
   static on(platform: Platform): DynamicModule {
     const services: [InjectionToken, unknown][] = [
-      [AuditedStreams, { kinds: AUDITED_KINDS }],
+      [AuditedStreams, { kinds: AUDITED_KINDS, storedKinds: STREAM_KINDS }],
       [Clock, platform.clock],
       [Db, platform.db],
       [EventLog, platform.log],

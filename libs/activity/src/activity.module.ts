@@ -23,6 +23,7 @@ import { PastPresence } from './read-models/past-presence';
 import { RunMemory } from './read-models/run-memory';
 import { GetRunPromptHandler } from './read-models/run-prompt';
 import { GetRunHandler, ListRunsHandler } from './read-models/run-queries';
+import { RunViews } from './read-models/run-views';
 import { ListSpendHandler } from './read-models/spend-queries';
 
 /** Global, since agents need its `BudgetStops` and prompts its `Onboarding`, and neither may import it. */
@@ -41,6 +42,7 @@ import { ListSpendHandler } from './read-models/spend-queries';
     PastActivity,
     PastPresence,
     RunMemory,
+    RunViews,
     Watchdog,
     DispatchRunHandler,
     DispatchChildHandler,

@@ -6,6 +6,7 @@ export * from './domain/money';
 export { poolStream, type PoolSpendCounted } from './domain/pool';
 export * from './domain/run';
 export { runTreeStream, type ChildAdmitted, type ChildReleased } from './domain/run-tree';
+export * from './domain/seen-run';
 export { RunMemory } from './read-models/run-memory';
 export * from './read-models/past-activity';
 export { GetBudget } from './read-models/presence-queries';

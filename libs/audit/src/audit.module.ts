@@ -6,6 +6,7 @@ import { IssueSealHandler } from './commands/issue-seal';
 import { AuditController } from './http/audit.controller';
 import { RefusalRecorder } from './http/refusal-recorder';
 import { SealsController } from './http/seals.controller';
+import { AuditFilters } from './read-models/audit-filters';
 import { ListAuditHandler } from './read-models/audit-queries';
 import { AuditProjection } from './read-models/audit.projection';
 import { GetBlameHandler } from './read-models/blame-query';
@@ -16,6 +17,7 @@ import { WorkspaceHistory } from './read-models/workspace-history';
   imports: [IdentityModule],
   controllers: [AuditController, SealsController],
   providers: [
+    AuditFilters,
     AuditProjection,
     RefusalRecorder,
     WorkspaceHistory,

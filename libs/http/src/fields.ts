@@ -138,8 +138,13 @@ export function SomeOf(
   });
 }
 
-/** A moment, with its offset from UTC: without one it would be a different moment on each machine. */
-export function Time(options: FieldOptions = {}): PropertyDecorator {
+const DAY_MS = 86_400_000;
+
+/**
+ * A moment, with its offset from UTC: without one it would be a different moment on each machine.
+ * In a query, a plain date stands for the start of that day in UTC or, with `endsSpan`, for its end.
+ */
+export function Time(options: FieldOptions & { endsSpan?: boolean } = {}): PropertyDecorator {
   const isMoment = (value: unknown): boolean =>
     is.isRFC3339(value) &&
     is.isISO8601(value, { strict: true }) &&
@@ -148,10 +153,13 @@ export function Time(options: FieldOptions = {}): PropertyDecorator {
   return declare(options, {
     schema: { type: 'string', format: 'date-time' },
     checks: [check('time', (value) => (isMoment(value) ? undefined : message))],
-    // In a URL, an unescaped `+` arrives as a space.
-    fromText: (text) =>
-      /^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00:00Z` : text.replace(/ (?=\d\d:\d\d$)/, '+'),
-    redeclare: (changed) => Time(changed),
+    fromText(text) {
+      const dayStart = `${text}T00:00:00Z`;
+      // In a URL, an unescaped `+` arrives as a space.
+      if (!isMoment(dayStart)) return text.replace(/ (?=\d\d:\d\d$)/, '+');
+      return options.endsSpan ? new Date(Date.parse(dayStart) + DAY_MS).toISOString() : dayStart;
+    },
+    redeclare: (changed) => Time({ ...changed, endsSpan: options.endsSpan }),
   });
 }
 

@@ -27,7 +27,7 @@ import { logRun } from '../domain/reports';
 import { newRun, type Run } from '../domain/run';
 import { ADMISSION_HOLDS_MS } from '../domain/run-tree';
 import { RunMemory } from '../read-models/run-memory';
-import { runView, type RunView } from '../read-models/run-queries';
+import { RunViews, type RunView } from '../read-models/run-views';
 import { BudgetKeeper } from './budget-keeper';
 
 /** The pending run, with all that a runtime needs to start it. */
@@ -60,6 +60,7 @@ export class Dispatcher {
     private readonly prompts: Prompts,
     private readonly settings: Settings,
     private readonly clock: Clock,
+    private readonly views: RunViews,
   ) {}
 
   /** A run records the id of the request that made it, by which a repeat finds it. */
@@ -130,7 +131,7 @@ export class Dispatcher {
         ? undefined
         : await this.streams.lookUp(runtimeProfiles, workspace, (all) => entryIn(all, profileId));
     return {
-      ...runView(agent.id, run),
+      ...(await this.views.of(caller, agent.id, run)),
       ...lifecycle,
       warnings: lifecycle.pausedBy.map(
         (cause) => `The agent is paused by ${cause === 'hand' ? 'hand' : 'its budget'}.`,

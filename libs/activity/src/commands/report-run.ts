@@ -9,7 +9,7 @@ import type { Budget } from '../domain/budget';
 import { reportRun, type Reporting } from '../domain/reports';
 import type { Run, RunReport } from '../domain/run';
 import { RunMemory } from '../read-models/run-memory';
-import { runView, type RunView } from '../read-models/run-queries';
+import { RunViews, type RunView } from '../read-models/run-views';
 import { BudgetKeeper } from './budget-keeper';
 
 export interface ReportReceipt {
@@ -36,10 +36,11 @@ export class ReportRunHandler implements ICommandHandler<ReportRun> {
     private readonly streams: Streams,
     private readonly budgets: BudgetKeeper,
     private readonly prefixes: Prefixes,
+    private readonly views: RunViews,
   ) {}
 
   async execute({ caller, ref, runId, report: given }: ReportRun): Promise<ReportReceipt> {
-    const agent = await this.agents.find(caller, ref, { deleted: true });
+    const agent = await this.agentWith(caller, ref, given.version);
     const [key, terms] = [keyOf(agent), await this.budgets.termsOf(agent, 'view')];
     const report = { ...given, prefixHashOfVersion: await this.inferPrefixHash(agent, given, caller) };
     const { silenceTimeoutMinutes } = agent.definition;
@@ -61,12 +62,25 @@ export class ReportRunHandler implements ICommandHandler<ReportRun> {
     });
     const run = (state.recent.get(runId)?.run ?? decided.known) as Run;
     return {
-      run: runView(agent.id, run),
+      run: await this.views.of(caller, agent.id, run),
       budget: await this.budgets.budgetAt(key, state, terms, monthOf(decided.now), 'view'),
     };
   }
 
-  /** A prompt that cannot be found or kept must not cost a report its spend. */
+  /** Another process may just have made the version, so the log is asked before it is refused. */
+  private async agentWith(caller: Caller, ref: string, version = 1): Promise<Agent> {
+    const seen = await this.agents.find(caller, ref, { deleted: true });
+    const agent =
+      version <= seen.version ? seen : await this.agents.findCurrent(caller, seen.id, { deleted: true });
+    if (version <= agent.version) return agent;
+    throw Refused.field(
+      'version',
+      `must be a version of the agent: 1 to ${agent.version}`,
+      'unknown_reference',
+    );
+  }
+
+  /** A prompt that cannot be kept must not cost a report its spend. */
   private async inferPrefixHash(
     agent: Agent,
     { version, prefixHash }: RunReport,

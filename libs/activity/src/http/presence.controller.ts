@@ -1,6 +1,6 @@
-import { AsOf, Flag, line, PageQuery, SomeOf, Text, Time } from '@muster/http';
+import { AsOf, Flag, Integer, line, PageQuery, PickOf, SomeOf, Text, Time } from '@muster/http';
 import { Call, Route, type Caller } from '@muster/identity';
-import { keysOf, type Page } from '@muster/kernel';
+import { keysOf, PAGE_SIZE, type Page } from '@muster/kernel';
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
@@ -14,14 +14,16 @@ class PresenceQuery extends PageQuery {
   @AsOf() asOf?: string;
 }
 
-class OrgChartQuery {
+class OrgChartQuery extends PickOf(PageQuery, ['cursor']) {
+  @Integer(1, PAGE_SIZE.max, { optional: true, description: 'The whole chart when left out.' })
+  limit?: number;
   @AsOf() asOf?: string;
 }
 
 class SpendQuery extends PageQuery implements SpendFilter {
   @Time({ optional: true, description: 'Spend is kept by UTC day, and this day counts whole.' })
   from?: string;
-  @Time({ optional: true, description: 'Not included: a date means up to the end of the day before.' })
+  @Time({ optional: true, endsSpan: true, description: 'A time is not included. A date is, whole.' })
   to?: string;
   @Text(line(200), { optional: true, description: 'An id, or an `@name`.' }) agentId?: string;
   @SomeOf(keysOf(SPEND_GROUPS), 1, { optional: true, description: '`agent` when left out.' })
@@ -41,8 +43,8 @@ export class PresenceController {
 
   @Get('org-chart')
   @Route('List every agent with its state, each followed by those below it', { access: 'agents:read' })
-  getOrgChart(@Call() caller: Caller, @Query() { asOf }: OrgChartQuery): Promise<Page<OrgChartEntry>> {
-    return this.queries.execute(new GetOrgChart(caller, asOf));
+  getOrgChart(@Call() caller: Caller, @Query() filter: OrgChartQuery): Promise<Page<OrgChartEntry>> {
+    return this.queries.execute(new GetOrgChart(caller, filter));
   }
 
   @Get('spend')

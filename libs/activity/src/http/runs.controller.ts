@@ -8,7 +8,8 @@ import { ReportRun, type ReportReceipt } from '../commands/report-run';
 import { hasAtMostSixDecimals, MAX_COST_CENTS } from '../domain/money';
 import { LIVENESSES, RUN_STATUSES, type Liveness, type RunReport, type RunStatus } from '../domain/run';
 import { GetRunPrompt, type RunPrompt } from '../read-models/run-prompt';
-import { GetRun, ListRuns, type RunView } from '../read-models/run-queries';
+import { GetRun, ListRuns } from '../read-models/run-queries';
+import type { RunView } from '../read-models/run-views';
 
 const optional = { optional: true };
 const MAX_TOKEN_COUNT = 1_000_000_000_000;

@@ -8,7 +8,6 @@ import {
   mapPage,
   monthOf,
   pageBy,
-  wholePage,
   type Month,
   type Page,
   type PageRequest,
@@ -68,7 +67,7 @@ export interface OrgChartEntry extends Presence, ChartPlace {}
 export class GetOrgChart extends Query<Page<OrgChartEntry>> {
   constructor(
     readonly caller: Caller,
-    readonly asOf?: string,
+    readonly filter: PageRequest & { asOf?: string } = {},
   ) {
     super();
   }
@@ -83,15 +82,26 @@ export class GetOrgChartHandler implements IQueryHandler<GetOrgChart> {
     private readonly clock: Clock,
   ) {}
 
-  async execute({ caller, asOf }: GetOrgChart): Promise<Page<OrgChartEntry>> {
-    if (asOf !== undefined) return wholePage(chartOf(await this.past.at(caller, new Date(asOf))));
+  /** A chart is drawn from all of its agents, so without a `limit` it comes whole. */
+  async execute({
+    caller,
+    filter: { asOf, cursor, limit = Infinity },
+  }: GetOrgChart): Promise<Page<OrgChartEntry>> {
+    const chart = chartOf(
+      await (asOf === undefined ? this.present(caller) : this.past.at(caller, new Date(asOf))),
+    );
+    const page = pageBy(chart.entries(), ([place]) => String(place).padStart(10, '0'), { cursor, limit });
+    return mapPage(page, ([, entry]) => entry);
+  }
+
+  private async present(caller: Caller): Promise<Presence[]> {
     const filter = whereGiven<PresenceDoc>({ ...visibleTo(caller), deleted: false });
     const docs = await this.projections.read(activityProjection, caller, ({ presence }) =>
       presence.find(filter, { sort: { nameKey: 1 } }).toArray(),
     );
     const month = monthOf(this.clock.now());
     const policies = await this.streams.view(budgetPolicies, { workspaceId: caller.workspaceId });
-    return wholePage(chartOf(docs.map((doc) => presenceIn(doc, month, policies))));
+    return docs.map((doc) => presenceIn(doc, month, policies));
   }
 }
 

@@ -33,7 +33,7 @@ export class GetRunPromptHandler implements IQueryHandler<GetRunPrompt> {
   ) {}
 
   async execute({ caller, ref, runId }: GetRunPrompt): Promise<RunPrompt> {
-    const key = keyOf(await this.agents.find(caller, ref, { deleted: true }));
+    const key = keyOf(await this.agents.find(caller, ref, { deleted: true, hiddenFromAuditor: true }));
     const run = await this.memory.find(key, runId);
     if (!run) throw Refused.notFound('run');
     const { version, prefixHash } = run;

@@ -1,20 +1,11 @@
 import { AgentFinder, keyOf, ofVisibleAgents } from '@muster/agents';
 import type { Caller } from '@muster/identity';
-import { Clock, mapPage, qualifiedId, Refused, type Page, type PageRequest } from '@muster/kernel';
+import { Clock, mapInTurns, qualifiedId, Refused, type Page, type PageRequest } from '@muster/kernel';
 import { findPage, Projections } from '@muster/projections';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { deriveRunLiveState, type RunLiveState } from '../domain/live-state';
-import type { Run, RunStatus } from '../domain/run';
+import type { RunStatus } from '../domain/run';
 import { activityProjection, runDocId } from './activity.projection';
-
-export interface RunView extends Run {
-  agentId: string;
-  liveState: RunLiveState;
-}
-
-export function runView(agentId: string, run: Run): RunView {
-  return { ...run, agentId, liveState: deriveRunLiveState(run) };
-}
+import { RunViews, type RunView } from './run-views';
 
 export class ListRuns extends Query<Page<RunView>> {
   /** Without `ref`, the runs of all the agents that the caller sees. */
@@ -33,6 +24,7 @@ export class ListRunsHandler implements IQueryHandler<ListRuns> {
     private readonly projections: Projections,
     private readonly agents: AgentFinder,
     private readonly clock: Clock,
+    private readonly views: RunViews,
   ) {}
 
   async execute({ caller, filter: asked, ref }: ListRuns): Promise<Page<RunView>> {
@@ -49,7 +41,8 @@ export class ListRunsHandler implements IQueryHandler<ListRuns> {
         asked,
       ),
     );
-    return mapPage(page, ({ agentId, run }) => runView(agentId, run));
+    const items = await mapInTurns(page.items, ({ agentId, run }) => this.views.of(caller, agentId, run));
+    return { ...page, items };
   }
 }
 
@@ -68,6 +61,7 @@ export class GetRunHandler implements IQueryHandler<GetRun> {
   constructor(
     private readonly projections: Projections,
     private readonly agents: AgentFinder,
+    private readonly views: RunViews,
   ) {}
 
   async execute({ caller, ref, runId }: GetRun): Promise<RunView> {
@@ -75,6 +69,6 @@ export class GetRunHandler implements IQueryHandler<GetRun> {
     const _id = runDocId(qualifiedId(keyOf(agent)), runId);
     const doc = await this.projections.read(activityProjection, caller, ({ runs }) => runs.findOne({ _id }));
     if (!doc) throw Refused.notFound('run');
-    return runView(agent.id, doc.run);
+    return this.views.of(caller, agent.id, doc.run);
   }
 }

@@ -32,7 +32,7 @@ export class CreateAgentHandler implements ICommandHandler<CreateAgent> {
       (taken) => createAgent(taken, complete(draft), caller),
       passwordIn(draft),
     );
-    return this.views.of(agent);
+    return this.views.of(agent, caller);
   }
 }
 
@@ -61,7 +61,7 @@ export class EditAgentHandler implements ICommandHandler<EditAgent> {
       (agent) => editAgent(agent, revise(agent.definition), caller),
       { password },
     );
-    return this.views.of(written.agent);
+    return this.views.of(written.agent, caller);
   }
 }
 
@@ -96,7 +96,7 @@ export class UpsertAgentHandler implements ICommandHandler<UpsertAgent> {
       },
       passwordIn(fields),
     );
-    return { agent: await this.views.of(agent), created: events[0]?.type === 'AgentCreated' };
+    return { agent: await this.views.of(agent, caller), created: events[0]?.type === 'AgentCreated' };
   }
 }
 

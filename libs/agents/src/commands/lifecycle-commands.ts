@@ -49,7 +49,7 @@ export class ChangeLifecycleHandler implements ICommandHandler<ChangeLifecycle> 
   async execute({ caller, ref, transition }: ChangeLifecycle): Promise<AgentView | HiddenAgentView> {
     const reach = { hiddenFromAdmin: transition === 'pause' };
     const { agent } = await this.writer.change(caller, ref, this.decisions[transition], reach);
-    const view = await this.views.of(agent);
+    const view = await this.views.of(agent, caller);
     return isWithin(agent, caller, {})
       ? view
       : pick(view, ['id', 'version', 'lifecycleStatus', 'isDispatchable', 'pausedBy']);

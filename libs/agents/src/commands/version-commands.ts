@@ -5,6 +5,7 @@ import type { Draft } from '../domain/definition';
 import { passwordIn } from '../domain/mail';
 import { cloneOf } from '../domain/revisions';
 import { assertExpected, createAgent, revertAgent } from '../domain/versions';
+import { privateTo } from '../domain/visibility';
 import { AgentFinder } from '../read-models/agent-finder';
 import { AgentHistory } from '../read-models/agent-history';
 import { AgentViews, type AgentView } from '../read-models/agent-view';
@@ -32,7 +33,7 @@ export class RevertAgentHandler implements ICommandHandler<RevertAgent> {
   async execute({ caller, ref, version }: RevertAgent): Promise<AgentView> {
     const { agent: old } = await this.history.at(await this.finder.find(caller, ref), version);
     const reverting = this.writer.change(caller, old.id, (agent) => revertAgent(agent, old, caller));
-    return this.views.of((await reverting.catch(asConflict)).agent);
+    return this.views.of((await reverting.catch(asConflict)).agent, caller);
   }
 }
 
@@ -60,16 +61,20 @@ export class CloneAgentHandler implements ICommandHandler<CloneAgent> {
     const now = await this.finder.findCurrent(caller, ref, { deleted: version !== undefined });
     const source = version === undefined ? now : (await this.history.at(now, version)).agent;
     const clonedFrom = { agentId: source.id, version: source.version };
+    const hasPrivateOrigin = privateTo(now) !== null;
     const { agent } = await this.writer.put(
       caller,
       undefined,
       (taken) => {
         assertExpected(now, caller);
-        return createAgent(taken, cloneOf(source.definition, fields), caller, { clonedFrom });
+        return createAgent(taken, cloneOf(source.definition, fields), caller, {
+          clonedFrom,
+          hasPrivateOrigin,
+        });
       },
       passwordIn(fields),
     );
-    return this.views.of(agent);
+    return this.views.of(agent, caller);
   }
 }
 

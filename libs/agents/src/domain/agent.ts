@@ -16,6 +16,7 @@ export interface Agent {
   clonedFrom: VersionOf | null;
   /** A file has made one of its versions. */
   imported: boolean;
+  hasPrivateOrigin?: boolean;
   pausedByHand: boolean;
   archived: boolean;
   deletedAt: string | null;
@@ -96,6 +97,7 @@ function created(event: Stored<{ type: 'AgentCreated'; data: AgentCreated }>): A
     updatedAt: metadata.time,
     clonedFrom: data.clonedFrom,
     imported: data.cause === 'import',
+    ...(data.hasPrivateOrigin && { hasPrivateOrigin: true }),
     pausedByHand: false,
     archived: false,
     deletedAt: null,

@@ -12,6 +12,8 @@ export interface AgentCreated {
   message: string | null;
   definition: Definition;
   clonedFrom: VersionOf | null;
+  /** Set when the original was private, so that only the creator of both may learn of it. */
+  hasPrivateOrigin?: boolean;
 }
 
 export interface ProfileEdited {

@@ -22,7 +22,8 @@ export function createAgent(
   {
     cause = 'create',
     clonedFrom = null,
-  }: { cause?: 'create' | 'import'; clonedFrom?: VersionOf | null } = {},
+    hasPrivateOrigin = false,
+  }: { cause?: 'create' | 'import'; clonedFrom?: VersionOf | null; hasPrivateOrigin?: boolean } = {},
 ): AgentEvent[] {
   if (taken)
     throw Refused.conflict('id_taken', 'This id is taken. Ids are never reused, not even after a delete.');
@@ -31,7 +32,14 @@ export function createAgent(
   return [
     {
       type: 'AgentCreated',
-      data: { version: 1, cause, message: author.message ?? null, definition, clonedFrom },
+      data: {
+        version: 1,
+        cause,
+        message: author.message ?? null,
+        definition,
+        clonedFrom,
+        ...(hasPrivateOrigin && { hasPrivateOrigin }),
+      },
     },
   ];
 }

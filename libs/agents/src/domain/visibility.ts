@@ -10,6 +10,8 @@ export interface Reach {
   deleted?: boolean;
   /** An admin can pause or delete someone else's private agent, and revoke its tokens. */
   hiddenFromAdmin?: boolean;
+  /** The audit log keeps private agents, so whoever reads it can also ask what follows from it. */
+  hiddenFromAuditor?: boolean;
 }
 
 /** The subject who alone sees the agent, or null if the whole workspace does. */
@@ -24,10 +26,14 @@ export function canSee({ actor }: Viewer, agentId: string, owner: string | null)
 export function isWithin(
   agent: Agent,
   viewer: Viewer,
-  { deleted = false, hiddenFromAdmin = false }: Reach,
+  { deleted = false, hiddenFromAdmin = false, hiddenFromAuditor = false }: Reach,
 ): boolean {
   if (agent.deletedAt !== null && !deleted) return false;
-  return canSee(viewer, agent.id, privateTo(agent)) || (hiddenFromAdmin && viewer.roles.includes('admin'));
+  return (
+    canSee(viewer, agent.id, privateTo(agent)) ||
+    ((hiddenFromAdmin || hiddenFromAuditor) && viewer.roles.includes('admin')) ||
+    (hiddenFromAuditor && viewer.roles.includes('auditor'))
+  );
 }
 
 export function reached(agent: Agent | undefined, viewer: Viewer, reach: Reach = {}): Agent {

@@ -34,6 +34,11 @@ export class AgentFinder {
     return agent && isWithin(agent, caller, {}) ? agent : undefined;
   }
 
+  /** Whoever may see the agent. For Muster's own records, and never for an answer. */
+  async idOf(workspaceId: string, ref: string): Promise<string | undefined> {
+    return (await this.byRef(workspaceId, ref, 'current'))?.id;
+  }
+
   private async search(
     caller: Caller,
     ref: string,

@@ -55,9 +55,9 @@ export class GetAgentHandler implements IQueryHandler<GetAgent> {
   ) {}
 
   async execute({ caller, ref, options: { includeDeleted: deleted, asOf } }: GetAgent): Promise<AgentView> {
-    if (asOf === undefined) return this.views.of(await this.finder.find(caller, ref, { deleted }));
+    if (asOf === undefined) return this.views.of(await this.finder.find(caller, ref, { deleted }), caller);
     const time = new Date(asOf);
-    return this.views.asOf(await this.past.find(caller, ref, time, { deleted }), time);
+    return this.views.asOf(await this.past.find(caller, ref, time, { deleted }), time, caller);
   }
 }
 
@@ -93,7 +93,9 @@ export class ListAgentsHandler implements IQueryHandler<ListAgents> {
     const page = await this.projections.read(this.registry, caller, ({ agents }) =>
       findPage(agents, { filter, sort: { nameKey: 1, _id: 1 } }, asked),
     );
-    return mapPage(page, (doc) => omit(agentView(agentIn(doc), doc.stoppedIn === month), LONG_TEXTS));
+    return mapPage(page, (doc) =>
+      omit(agentView(agentIn(doc), doc.stoppedIn === month, caller.actor.id), LONG_TEXTS),
+    );
   }
 
   private async managerId(caller: Caller, ref: string | undefined): Promise<string | null | undefined> {
@@ -123,7 +125,7 @@ export class ListPastAgentsHandler implements IQueryHandler<ListPastAgents> {
     const { includeDeleted: deleted, reportsTo: manager } = filter;
     const reportsTo = manager?.startsWith('@') ? (await this.past.find(caller, manager, time)).id : manager;
     const views = await mapInTurns(await this.past.all(caller, time, { deleted }), (agent) =>
-      this.views.asOf(agent, time),
+      this.views.asOf(agent, time, caller),
     );
     const matching = views.filter((agent) => matches(agent, { ...filter, reportsTo }));
     return mapPage(

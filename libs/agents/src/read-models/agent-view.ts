@@ -5,6 +5,7 @@ import type { Agent } from '../domain/agent';
 import type { Definition, MailSettings } from '../domain/definition';
 import type { VersionOf } from '../domain/events';
 import { lifecycleOf, type Lifecycle } from '../domain/lifecycle';
+import type { Viewer } from '../domain/visibility';
 
 /** An agent as one of its versions has it. */
 export interface VersionedAgent extends Definition {
@@ -14,6 +15,7 @@ export interface VersionedAgent extends Definition {
   createdAt: string;
   createdBy: Actor;
   updatedAt: string;
+  /** Null also when the original was private, for all but its creator. */
   clonedFrom: VersionOf | null;
 }
 
@@ -40,28 +42,36 @@ export const READ_ONLY_FIELDS = [
   'deletedAt',
 ] satisfies Exclude<keyof AgentView, keyof Definition>[];
 
-export function versionedAgent(agent: Agent): VersionedAgent {
-  const { id, workspaceId, definition, version, createdAt, createdBy, updatedAt, clonedFrom } = agent;
+/** `viewerId` is a member's subject, or null for a reader who is none. */
+export function versionedAgent(agent: Agent, viewerId: string | null): VersionedAgent {
+  const { id, workspaceId, definition, version, createdAt, createdBy, updatedAt } = agent;
+  const clonedFrom = agent.hasPrivateOrigin && viewerId !== createdBy.id ? null : agent.clonedFrom;
   return { id, workspaceId, ...definition, version, createdAt, createdBy, updatedAt, clonedFrom };
 }
 
-export function agentView(agent: Agent, isBudgetStopped: boolean): AgentView {
+export function agentView(agent: Agent, isBudgetStopped: boolean, viewerId: string | null): AgentView {
   const lifecycle = lifecycleOf(agent, isBudgetStopped);
   const isDispatchable = lifecycle.isDispatchable && agent.deletedAt === null;
   const hasPassword = agent.mailSecretId !== null;
   const mail = agent.definition.mail || hasPassword ? { ...agent.definition.mail, hasPassword } : null;
-  return { ...versionedAgent(agent), mail, ...lifecycle, isDispatchable, deletedAt: agent.deletedAt };
+  return {
+    ...versionedAgent(agent, viewerId),
+    mail,
+    ...lifecycle,
+    isDispatchable,
+    deletedAt: agent.deletedAt,
+  };
 }
 
 @Injectable()
 export class AgentViews {
   constructor(private readonly budget: BudgetStops) {}
 
-  async of(agent: Agent): Promise<AgentView> {
-    return agentView(agent, await this.budget.isOpen(agent, 'view'));
+  async of(agent: Agent, { actor }: Viewer): Promise<AgentView> {
+    return agentView(agent, await this.budget.isOpen(agent, 'view'), actor.id);
   }
 
-  async asOf(agent: Agent, time: Date): Promise<AgentView> {
-    return agentView(agent, await this.budget.wasOpen(agent, time));
+  async asOf(agent: Agent, time: Date, { actor }: Viewer): Promise<AgentView> {
+    return agentView(agent, await this.budget.wasOpen(agent, time), actor.id);
   }
 }

@@ -61,7 +61,7 @@ export class GetVersionHandler implements IQueryHandler<GetVersion> {
       await this.finder.find(caller, ref, { deleted: true }),
       version,
     );
-    return { ...info, agent: versionedAgent(agent) };
+    return { ...info, agent: versionedAgent(agent, caller.actor.id) };
   }
 }
 

@@ -1,13 +1,13 @@
 import { Readable } from 'node:stream';
-import { AgentFinder } from '@muster/agents';
-import { decodeAmong, isEnvelope, Streams, type RecordedEvent } from '@muster/event-log';
+import { isEnvelope, Streams } from '@muster/event-log';
 import type { Caller } from '@muster/identity';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { AuditedStreams, entryOf } from '../domain/entry';
+import { AuditedStreams } from '../domain/entry';
 import { closesWholeExport, exportStream, type ExportFormat } from '../domain/exports';
 import { passes, type AuditFilter } from '../domain/filter';
-import { CSV_HEADER, csvLine, ndjsonLine } from '../proof/export-format';
-import { withAgentId } from '../read-models/agent-filter';
+import { CSV_HEADER, CsvRows } from '../proof/csv-rows';
+import { ndjsonLine } from '../proof/export-format';
+import { AuditFilters } from '../read-models/audit-filters';
 import { WorkspaceHistory } from '../read-models/workspace-history';
 
 /** A write for each line would cost more than the line. */
@@ -28,14 +28,14 @@ export class ExportHistoryHandler implements ICommandHandler<ExportHistory> {
   constructor(
     private readonly streams: Streams,
     private readonly history: WorkspaceHistory,
-    private readonly finder: AgentFinder,
+    private readonly filters: AuditFilters,
     private readonly audited: AuditedStreams,
   ) {}
 
   /** An export is on record before its first byte, and ends with that record. */
   async execute({ caller, format, filter: asked }: ExportHistory): Promise<Readable> {
     const { workspaceId } = caller;
-    const filter = await withAgentId(this.finder, caller, asked);
+    const filter = await this.filters.resolve(caller, asked, format === 'csv' ? 'entries' : 'events');
     const { events } = await this.streams.execute(exportStream, { workspaceId }, caller, () => [
       { type: 'AuditExported', data: { format, filter } },
     ]);
@@ -48,7 +48,8 @@ export class ExportHistoryHandler implements ICommandHandler<ExportHistory> {
     filter: AuditFilter,
     lastId: string | undefined,
   ): AsyncGenerator<string> {
-    let chunk = format === 'csv' ? CSV_HEADER : '';
+    const csv = format === 'csv' ? new CsvRows(this.audited.kinds) : undefined;
+    let chunk = csv ? CSV_HEADER : '';
     let sequence = 0;
     let looksWhole = false;
     for await (const event of this.history.of(workspaceId)) {
@@ -57,20 +58,14 @@ export class ExportHistoryHandler implements ICommandHandler<ExportHistory> {
       const mustClose = looksWhole && event.id === lastId;
       // An event that has lost its envelope is evidence, so no filter hides it.
       if (mustClose || !isEnvelope(metadata) || passes(type, metadata, filter)) {
-        chunk += format === 'csv' ? this.row(event) : ndjsonLine(event, ++sequence);
-        looksWhole = format === 'ndjson' && closesWholeExport(event);
-      }
+        chunk += csv ? csv.rowOf(event) : ndjsonLine(event, ++sequence);
+        looksWhole = !csv && closesWholeExport(event);
+      } else csv?.passOver(event);
       if (event.id === lastId) break;
       if (chunk.length < CHUNK_CHARACTERS) continue;
       yield chunk;
       chunk = '';
     }
     yield chunk;
-  }
-
-  private row(recorded: RecordedEvent): string {
-    const event = decodeAmong(this.audited.kinds, recorded);
-    const entry = event && entryOf(this.audited.kinds, event);
-    return entry ? csvLine(entry) : '';
   }
 }

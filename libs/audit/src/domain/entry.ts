@@ -35,6 +35,8 @@ export interface AuditEntry extends EventEntry, BeforeAndAfter {}
 /** The kinds of stream whose events the audit log shows. */
 export abstract class AuditedStreams {
   abstract readonly kinds: readonly AnyStreamKind[];
+  /** Those, and the kinds that hold only bookkeeping. */
+  abstract readonly storedKinds: readonly AnyStreamKind[];
 }
 
 /** Undefined for an event that is only Muster's own bookkeeping. */

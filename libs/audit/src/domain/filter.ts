@@ -1,4 +1,4 @@
-import type { Envelope } from '@muster/kernel';
+import { Refused, type Envelope } from '@muster/kernel';
 
 export interface AuditFilter {
   agentId?: string;
@@ -8,6 +8,19 @@ export interface AuditFilter {
   from?: string;
   to?: string;
   correlationId?: string;
+}
+
+/** A misspelt type would answer that nothing of the kind has happened. */
+export function assertKnownTypes(filter: AuditFilter, known: string[]): void {
+  const errors = (['type', 'excludeType'] as const).flatMap((path) => {
+    const unknown = filter[path]?.find((type) => !known.includes(type));
+    if (unknown === undefined) return [];
+    return {
+      path,
+      message: `has ${JSON.stringify(unknown)}, which is not one of: ${known.toSorted().join(', ')}`,
+    };
+  });
+  if (errors.length > 0) throw Refused.invalid(errors);
 }
 
 export function passes(type: string, metadata: Envelope, filter: AuditFilter): boolean {

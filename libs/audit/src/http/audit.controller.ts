@@ -25,7 +25,8 @@ class AuditQuery extends PageQuery implements AuditFilter {
   @TextList(line(64), 50, { ...optional, description: 'Types to leave out. `RunLogged` is the run reports.' })
   excludeType?: string[];
   @Time({ ...optional, description: 'Included.' }) from?: string;
-  @Time({ ...optional, description: 'Not included.' }) to?: string;
+  @Time({ ...optional, endsSpan: true, description: 'A time is not included. A date is, whole.' })
+  to?: string;
   @Text(line(128), optional) correlationId?: string;
 }
 

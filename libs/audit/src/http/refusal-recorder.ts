@@ -1,3 +1,4 @@
+import { AgentFinder } from '@muster/agents';
 import { Streams } from '@muster/event-log';
 import { header } from '@muster/http';
 import {
@@ -15,6 +16,8 @@ import { recordRefusal, refusalStream, type Refusal } from '../domain/refusals';
 
 const MAX_PATH = 300;
 
+const AGENT_ROUTE = /\/agents?\/:id(\/|$)/;
+
 type TurnedAway = Omit<Caller, 'roles'>;
 
 /** Puts refusals of access on record, before they are answered. Bad input and conflicts store nothing. */
@@ -25,6 +28,7 @@ export class RefusalRecorder implements OnModuleInit {
     private readonly streams: Streams,
     private readonly guard: AccessGuard,
     private readonly agents: AgentCredentials,
+    private readonly finder: AgentFinder,
     private readonly logger: Log,
   ) {}
 
@@ -48,9 +52,20 @@ export class RefusalRecorder implements OnModuleInit {
     if (!caller) return;
     const { workspaceId, actor } = caller;
     if (!(await this.streams.view(workspaceStream, { workspaceId }))) return;
-    await this.streams.execute(refusalStream, { workspaceId }, caller, (tally, { now }) =>
-      recordRefusal(tally, refusal, actor, now),
+    await this.streams.execute(
+      refusalStream,
+      { workspaceId },
+      caller,
+      (tally, { now }) => recordRefusal(tally, refusal, actor, now),
+      { agentId: await this.triedAgent(request, workspaceId) },
     );
+  }
+
+  /** The agent that the path names, if it is one of the workspace in which the refusal is recorded. */
+  private async triedAgent(request: FastifyRequest, workspaceId: string): Promise<string | undefined> {
+    const isAgentRoute = AGENT_ROUTE.test(request.routeOptions.url ?? '');
+    if (!isAgentRoute || (triedWorkspace(request) ?? workspaceId) !== workspaceId) return undefined;
+    return this.finder.idOf(workspaceId, (request.params as { id: string }).id);
   }
 
   /** A person goes on record in the workspace that they tried. An agent does in its own, which answers for it. */

@@ -1,7 +1,5 @@
 import { isObject, keysOf, omit } from '@muster/kernel';
-import { stringify } from 'csv-stringify/sync';
 import type { Seal } from '../domain/seal';
-import type { EventEntry } from '../domain/entry';
 import { closesWholeExport } from '../domain/exports';
 import { repeatsKey } from './repeated-keys';
 import { Verifier, type Link, type Verification } from './verifier';
@@ -97,26 +95,4 @@ function eventIn(text: string): ExportedEvent | undefined {
 function refusingInfinity(_: string, value: unknown): unknown {
   if (typeof value === 'number' && !Number.isFinite(value)) throw new RangeError('The number is too large.');
   return value;
-}
-
-const CSV_COLUMNS: Record<string, (entry: EventEntry) => string | null> = {
-  id: ({ id }) => id,
-  time: ({ time }) => time,
-  type: ({ type }) => type,
-  actorKind: ({ actor }) => actor.kind,
-  actorId: ({ actor }) => actor.id,
-  actorName: ({ actor }) => actor.name,
-  agentId: ({ agentId }) => agentId,
-  summary: ({ summary }) => summary,
-  correlationId: ({ correlationId }) => correlationId,
-  causationId: ({ causationId }) => causationId,
-  data: ({ data }) => JSON.stringify(data),
-};
-
-export const CSV_HEADER = `${Object.keys(CSV_COLUMNS).join(',')}\r\n`;
-
-export function csvLine(entry: EventEntry): string {
-  // Some spreadsheets trim a cell before they look for a formula, which the library does not allow for.
-  const cells = Object.values(CSV_COLUMNS).map((cellOf) => cellOf(entry)?.replace(/^\s/, "'$&"));
-  return stringify([cells], { escape_formulas: true, quoted: true, record_delimiter: 'windows' });
 }

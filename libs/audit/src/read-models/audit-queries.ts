@@ -1,11 +1,10 @@
-import { AgentFinder } from '@muster/agents';
 import type { Caller } from '@muster/identity';
 import { mapPage, omit, type Page, type PageRequest } from '@muster/kernel';
 import { findPage, Projections, whereGiven } from '@muster/projections';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { AuditEntry } from '../domain/entry';
 import type { AuditFilter } from '../domain/filter';
-import { withAgentId } from './agent-filter';
+import { AuditFilters } from './audit-filters';
 import { AuditProjection, type AuditDoc, type EntryDetails } from './audit.projection';
 
 export class ListAudit extends Query<Page<AuditEntry>> {
@@ -22,14 +21,14 @@ export class ListAuditHandler implements IQueryHandler<ListAudit> {
   constructor(
     private readonly projections: Projections,
     private readonly audit: AuditProjection,
-    private readonly agents: AgentFinder,
+    private readonly filters: AuditFilters,
   ) {}
 
   async execute({ caller, filter: asked }: ListAudit): Promise<Page<AuditEntry>> {
-    const { agentId, actor, type, excludeType, from, to, correlationId } = await withAgentId(
-      this.agents,
+    const { agentId, actor, type, excludeType, from, to, correlationId } = await this.filters.resolve(
       caller,
       asked,
+      'entries',
     );
     const filter = {
       ...whereGiven<AuditDoc>({

@@ -21,7 +21,7 @@ export class GetBlameHandler implements IQueryHandler<GetBlame> {
   ) {}
 
   async execute({ caller, ref }: GetBlame): Promise<Blame> {
-    const agent = await this.finder.find(caller, ref, { deleted: true });
+    const agent = await this.finder.find(caller, ref, { deleted: true, hiddenFromAuditor: true });
     return blame(this.streams.replay(agentStream, keyOf(agent)));
   }
 }

@@ -44,6 +44,7 @@ export async function registryAsOf(
   return [...agents.values()].map((agent) => ({ agent, isBudgetStopped: stops.get(agent.id) === month }));
 }
 
+/** With nothing left out: as its creator sees it. */
 export function recordOf({ agent, isBudgetStopped }: PastAgent): AgentView {
-  return agentView(agent, isBudgetStopped);
+  return agentView(agent, isBudgetStopped, agent.createdBy.id);
 }

@@ -41,6 +41,8 @@ export type Escort = (append: Append) => Promise<void>;
 
 export interface ExecuteOptions<State> {
   escort?: (before: State, after: State) => Escort | undefined;
+  /** The agent that the events are about, in a stream that is not one agent's. */
+  agentId?: string;
 }
 
 export interface Outcome<State, E extends DomainEvent> {
@@ -155,7 +157,11 @@ export class StreamWriter<State, E extends DomainEvent> {
     });
 
     let folded = before;
-    const occasion = { key: this.key, origin: job.origin, time: now };
+    const occasion = {
+      key: { ...this.key, agentId: this.key.agentId ?? job.agentId },
+      origin: job.origin,
+      time: now,
+    };
     const events = decided.map((event) => {
       const stored = chain(kind, event, this.services.ids.next(), { stream, ...folded }, occasion);
       folded = {

@@ -1,4 +1,4 @@
-import type { ActivityEvent } from '@muster/activity';
+import type { ActivityEvent, RunLogged, SeenRun } from '@muster/activity';
 import type { AgentEvent, AgentView, MailPasswordEvent, NoData } from '@muster/agents';
 import type { SkillDeleted, SkillSaved } from '@muster/catalogue';
 import { keysOf, type DomainEvent } from '@muster/kernel';
@@ -8,13 +8,19 @@ export type SightEvent =
   | { type: 'AgentHidden'; data: NoData }
   | { type: 'AgentRevealed'; data: { version: number; agent: AgentView } };
 
+export interface SeenRunLogged extends Omit<RunLogged, 'run'> {
+  /** The whole run as it stands now. */
+  run: SeenRun;
+}
+
 type Candidate =
   | Exclude<AgentEvent, MailPasswordEvent>
   | { type: 'MailPasswordSet'; data: NoData }
   | { type: 'MailPasswordCleared'; data: NoData }
   | { type: 'SkillSaved'; data: SkillSaved }
   | { type: 'SkillDeleted'; data: SkillDeleted }
-  | ActivityEvent
+  | Exclude<ActivityEvent, { type: 'RunLogged' }>
+  | { type: 'RunLogged'; data: SeenRunLogged }
   | SightEvent;
 
 /** Only what is listed here is ever on the feed. */

@@ -1,5 +1,5 @@
-import { AgentFinder, isWithin, type AgentView } from '@muster/agents';
-import { recordOf, withAgentId } from '@muster/audit';
+import { AgentFinder, agentView, isWithin, type AgentView } from '@muster/agents';
+import { withAgentId } from '@muster/audit';
 import type { Caller } from '@muster/identity';
 import { Clock, monthOf, PAGE_SIZE } from '@muster/kernel';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
@@ -84,7 +84,9 @@ export class GetSnapshotHandler implements IQueryHandler<GetSnapshot> {
     const now = await this.cursors.now();
     const all = await this.registry.agents(caller.workspaceId, now.position, monthOf(this.clock.now()));
     return {
-      items: all.filter(({ agent }) => isWithin(agent, caller, {})).map(recordOf),
+      items: all
+        .filter(({ agent }) => isWithin(agent, caller, {}))
+        .map(({ agent, isBudgetStopped }) => agentView(agent, isBudgetStopped, caller.actor.id)),
       cursor: cursorOf(now),
     };
   }

@@ -1,4 +1,5 @@
-import { AuditedStreams, recordOf } from '@muster/audit';
+import { agentView } from '@muster/agents';
+import { AuditedStreams } from '@muster/audit';
 import {
   decodeAmong,
   isEnvelope,
@@ -12,6 +13,7 @@ import { Injectable } from '@nestjs/common';
 import { cloudEventOf, type CloudEvent } from '../domain/cloud-event';
 import { isPublic, type SightEvent } from '../domain/public-events';
 import { cursorOf } from './cursors';
+import { discreet } from './discretion';
 import { RegistryAt } from './registry-at';
 import { Sight } from './sight';
 
@@ -121,11 +123,14 @@ export class Feed {
     const instead = (told: SightEvent): Logged<DomainEvent> => ({ ...event, ...told });
     const { before, after } = await this.sight.at(key, event.position, viewer);
     if (!after) return before ? instead({ type: 'AgentHidden', data: {} }) : undefined;
-    if (before || event.type === 'AgentCreated') return event;
+    if (before || event.type === 'AgentCreated') {
+      const sees = async (agentId: string): Promise<boolean> =>
+        (await this.sight.at({ ...key, agentId }, event.position, viewer)).after;
+      return discreet(event, viewer, sees);
+    }
 
     const past = await this.registry.agent(key, event.position, monthOf(new Date(event.metadata.time)));
-    return (
-      past && instead({ type: 'AgentRevealed', data: { version: past.agent.version, agent: recordOf(past) } })
-    );
+    const agent = past && agentView(past.agent, past.isBudgetStopped, viewer);
+    return agent && instead({ type: 'AgentRevealed', data: { version: agent.version, agent } });
   }
 }

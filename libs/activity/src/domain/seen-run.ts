@@ -1,0 +1,25 @@
+import type { ChildTerms, Run, RunRef } from './run';
+
+export interface SeenChildTerms extends Omit<ChildTerms, 'parent' | 'root'> {
+  /** Null when it is a run of a private agent that the reader cannot see. */
+  parent: RunRef | null;
+  /** Null when it is a run of a private agent that the reader cannot see. */
+  root: RunRef | null;
+}
+
+/** A run as one reader may see it. */
+export interface SeenRun extends Omit<Run, 'child'> {
+  /** Null for a root run. */
+  child: SeenChildTerms | null;
+}
+
+/** Leaves out the runs of hidden agents that this one came from, and the space that it took from them. */
+export async function seenRun(run: Run, sees: (agentId: string) => Promise<boolean>): Promise<SeenRun> {
+  const links = [run.child?.parent, run.child?.root, run.handoffFrom];
+  const seen = await Promise.all(
+    links.map(async (link) => (link && !(await sees(link.agentId)) ? null : link)),
+  );
+  if (seen.every((link, index) => link === links[index])) return run;
+  const [parent = null, root = null, handoffFrom = null] = seen;
+  return { ...run, spaceId: null, handoffFrom, child: run.child && { ...run.child, parent, root } };
+}

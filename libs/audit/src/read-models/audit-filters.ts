@@ -1,0 +1,26 @@
+import { AgentFinder } from '@muster/agents';
+import type { Caller } from '@muster/identity';
+import { Injectable } from '@nestjs/common';
+import { AuditedStreams } from '../domain/entry';
+import { assertKnownTypes, type AuditFilter } from '../domain/filter';
+import { withAgentId } from './agent-filter';
+
+/** Turns a filter as it was asked for into one that can be applied, or refuses it. */
+@Injectable()
+export class AuditFilters {
+  constructor(
+    private readonly finder: AgentFinder,
+    private readonly audited: AuditedStreams,
+  ) {}
+
+  /** `events`: for the stored events, among which is bookkeeping that makes no entry. */
+  async resolve(caller: Caller, asked: AuditFilter, over: 'entries' | 'events'): Promise<AuditFilter> {
+    const types = this.audited.storedKinds.flatMap(({ events }) => Object.entries(events));
+    const known = types.filter(([, { summary }]) => summary !== null || over === 'events');
+    assertKnownTypes(
+      asked,
+      known.map(([type]) => type),
+    );
+    return withAgentId(this.finder, caller, asked, { hiddenFromAuditor: true });
+  }
+}
