@@ -1,5 +1,5 @@
 import { pause } from '@muster/event-log';
-import { freePort } from '@muster/local-stack';
+import { freePort, offerLocalAccess } from '@muster/local-stack';
 import { Health } from '@muster/operations';
 import { StartupError, type Settings } from '@muster/settings';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
@@ -32,7 +32,10 @@ export async function startMuster(given: Settings, surroundings: Surroundings): 
     teardown.add(() => platform.projections.stop());
     teardown.add(() => drain(app));
     await listen(app, settings);
-    return { url: addressOf(settings), app, platform, stop };
+    const url = addressOf(settings);
+    const { localProvider, folder, logger } = platform;
+    if (localProvider) teardown.add(await offerLocalAccess(folder, localProvider, url, logger));
+    return { url, app, platform, stop };
   } catch (error) {
     await stop();
     throw error;

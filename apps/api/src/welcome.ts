@@ -1,13 +1,10 @@
 import { CreateWorkspace, Memberships } from '@muster/identity';
+import { ADMIN_TOKEN_FILE, FIRST_WORKSPACE } from '@muster/kernel';
 import { LOCAL_ADMIN } from '@muster/local-stack';
 import { CommandBus } from '@nestjs/cqrs';
 import type { Muster } from './start';
 
-const FIRST_WORKSPACE = 'default';
-const TOKEN_FILE = 'admin-token';
-const TOKEN_LIFETIME = '30 days';
-
-/** With the local provider, makes the first workspace and a token. Returns what to tell the person who started it. */
+/** With the local provider, makes the first workspace. Returns what to tell the person who started it. */
 export async function welcome({ url, app, platform }: Muster): Promise<string> {
   const { localProvider, folder, ids } = platform;
   const headline = `Muster is at ${url}, and its API is documented at ${url}/docs`;
@@ -23,14 +20,13 @@ export async function welcome({ url, app, platform }: Muster): Promise<string> {
         new CreateWorkspace({ actor, correlationId: start, causationId: start }, FIRST_WORKSPACE, 'Default'),
       );
   }
-  const token = await localProvider.adminToken(TOKEN_LIFETIME);
-  folder.write(TOKEN_FILE, token);
+  const token = folder.read(ADMIN_TOKEN_FILE) ?? '';
   const workspaceId =
     workspaces.find(({ members }) => members.has(LOCAL_ADMIN.subject))?.id ?? FIRST_WORKSPACE;
   return [
     headline,
     '',
-    `Try it as the local admin, whose token is also in ${folder.path(TOKEN_FILE)}:`,
+    `Try it as the local admin, whose token is also in ${folder.path(ADMIN_TOKEN_FILE)}:`,
     '',
     `  curl ${url}/v1/admin/agents -H 'X-Workspace-Id: ${workspaceId}' -H 'Authorization: Bearer ${token}'`,
   ].join('\n');

@@ -3,6 +3,8 @@ export * from './cursor';
 export * from './errors';
 export * from './events';
 export * from './json';
+export * from './local-files';
+export * from './loopback';
 export * from './month';
 export * from './names';
 export * from './page';

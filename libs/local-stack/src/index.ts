@@ -1,4 +1,5 @@
 export * from './data-folder';
+export * from './local-access';
 export * from './local-mongod';
 export * from './local-provider';
 export * from './mongod-binary';

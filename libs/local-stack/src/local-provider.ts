@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { isLoopback } from '@muster/identity';
+import { isLoopback } from '@muster/kernel';
 import { importJWK, SignJWT } from 'jose';
 import type Provider from 'oidc-provider';
 import type { DataFolder } from './data-folder';

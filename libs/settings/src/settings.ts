@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { resolve } from 'node:path';
 import { assertConnectionString, type NonEmpty } from '@muster/event-log';
-import { isLoopback, isSafeTransport } from '@muster/identity';
+import { DEFAULT_DATA_DIR, isLoopback, isSafeTransport } from '@muster/kernel';
 import ipaddr from 'ipaddr.js';
 import { MongoClient } from 'mongodb';
 
@@ -54,7 +54,7 @@ export function readSettings(env: Environment): Settings {
     host: read('HOST', 'a host name or an IP address', when(isHost)) ?? '127.0.0.1',
     port: read('PORT', 'a whole number from 0 to 65535', toWhole(0, 65_535)) ?? 3000,
     publicUrl: read('PUBLIC_URL', 'an http or https address with no path', toOrigin),
-    dataDir: resolve(read('MUSTER_DATA_DIR') ?? '.muster'),
+    dataDir: resolve(read('MUSTER_DATA_DIR') ?? DEFAULT_DATA_DIR),
     logLevel:
       read(
         'LOG_LEVEL',

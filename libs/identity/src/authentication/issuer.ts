@@ -1,8 +1,8 @@
-import { isObject, Refused, Unavailable } from '@muster/kernel';
+import { isSafeTransport, isObject, Refused, Unavailable } from '@muster/kernel';
 import { Injectable } from '@nestjs/common';
 import { createRemoteJWKSet, errors, jwtVerify, type JWTPayload, type JWTVerifyGetKey } from 'jose';
 import type { Principal } from '../domain/caller';
-import { isSafeTransport, OidcSettings } from './oidc-settings';
+import { OidcSettings } from './oidc-settings';
 
 export const PROVIDER_TIMEOUT_MS = 4_000;
 
