@@ -69,8 +69,8 @@ describe('replay', () => {
     );
     expect(byId(JSON.parse(last.stdout).items)).toEqual(moments.at(-1).registry);
     expect(JSON.parse(one.stdout)).toEqual(registry.a1);
-    expect(none).toMatchObject({ status: 1, stderr: 'There was no agent a1 at that time.\n' });
-    expect(badTime).toMatchObject({ status: 1, stderr: expect.stringContaining('a time with its offset') });
+    expect(none).toMatchObject({ status: 4, stderr: 'There was no agent a1 at that time.\n' });
+    expect(badTime).toMatchObject({ status: 2, stderr: expect.stringContaining('a time with its offset') });
   });
 });
 

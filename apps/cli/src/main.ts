@@ -1,18 +1,14 @@
 #!/usr/bin/env node
 import 'reflect-metadata';
-import { Command } from 'commander';
-import { exitAfter } from '../../api/src/exit';
-import { auditCommand } from './audit-command';
-import { logCommand } from './log-command';
+import { wantsJson } from './arguments';
+import { reportFailure } from './failure';
+import { program } from './program';
 
-const muster = new Command('muster').description("The system of record for a company's AI agents.");
+// A failed write is reported to its own caller.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
-muster
-  .command('serve')
-  .description('Run the server. Its settings come from the environment.')
-  .action(async () => (await import('../../api/src/serve.js')).serve());
-
-muster.addCommand(auditCommand());
-muster.addCommand(logCommand());
-
-exitAfter(muster.parseAsync());
+const muster = program();
+void muster
+  .parseAsync()
+  .catch((error: unknown) => reportFailure(error, wantsJson(muster)))
+  .then(() => process.exit());

@@ -2,7 +2,7 @@ export * from './audit.module';
 export * from './domain/entry';
 export type { Seal } from './domain/seal';
 export * from './domain/streams';
-export { escaped, readExport, verifyExport } from './proof/export-format';
+export { readExport, verifyExport } from './proof/export-format';
 export * from './proof/repeated-keys';
 export * from './proof/seal.shape';
 export type { Verification } from './proof/verifier';

@@ -1,4 +1,4 @@
-import { isObject, keysOf, omit } from '@muster/kernel';
+import { escaped, isObject, keysOf, omit } from '@muster/kernel';
 import type { Seal } from '../domain/seal';
 import { closesWholeExport } from '../domain/exports';
 import { repeatsKey } from './repeated-keys';
@@ -18,10 +18,6 @@ const EXPORTED_KEYS = ['sequence', 'id', 'stream', 'revision', 'type', 'data', '
 
 /** JSON allows these in a string, and some readers of lines would break there. */
 const LINE_BREAKS = /[\u0085\u2028\u2029]/g;
-
-export function escaped(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-}
 
 export function ndjsonLine({ id, stream, revision, type, data, metadata }: Link, sequence: number): string {
   const exported: ExportedEvent = { sequence, id, stream, revision, type, data, metadata };

@@ -3,8 +3,7 @@ import { open, readFile } from 'node:fs/promises';
 import { repeatsKey, SealFields, type Seal } from '@muster/audit';
 import { parse } from '@muster/http';
 import { messageOf } from '@muster/kernel';
-import { StartupError } from '@muster/settings';
-import { printable } from './terminal';
+import { Failure } from '../failure';
 
 export async function* linesOf(file: string): AsyncGenerator<string> {
   try {
@@ -43,6 +42,6 @@ async function reading<T>(file: string, what: string, interpret: (text: string) 
   }
 }
 
-function unusable(file: string, what: string, error: unknown): StartupError {
-  return new StartupError(printable(`Cannot read ${file} as ${what}: ${messageOf(error)}`));
+function unusable(file: string, what: string, error: unknown): Failure {
+  return new Failure('failed', `Cannot read ${file} as ${what}: ${messageOf(error)}`);
 }

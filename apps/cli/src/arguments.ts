@@ -1,0 +1,46 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+
+export function whole(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number ${range}.`);
+  };
+}
+
+/** `3`, or `v3` as people say it. */
+export function version(text: string): number {
+  return whole(1)(text.replace(/^v/, ''));
+}
+
+/** Takes commas, and an option that is repeated. */
+export function list(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').flatMap((item) => item.trim() || [])];
+}
+
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+export function wantsJson(command: Command): boolean {
+  return command.optsWithGlobals().json === true;
+}
+
+export const AGENT = "the agent's name or id";
+
+export const messageOption = (): Option => new Option('-m, --message <text>', 'say why, for the history');
+
+export const outputOption = (): Option => new Option('-o, --output <file>', 'write to this file');
+
+export const dryRunOption = (): Option =>
+  new Option('--dry-run', 'say what would happen, and change nothing');
+
+export const asOfOption = (): Option =>
+  new Option('--as-of <time>', 'as things stood at this date, or time with its offset');
+
+export const ifMatchOption = (): Option =>
+  new Option('--if-match <version>', 'only if the agent is still at this version').argParser(version);
+
+export function examples(...commands: string[]): string {
+  return ['', 'Examples:', ...commands.map((command) => `  muster ${command}`)].join('\n');
+}

@@ -1,0 +1,96 @@
+import { Option, type Command } from 'commander';
+import { AGENT, asOfOption, examples, list, outputOption, wantsJson, whole } from '../arguments';
+import { online } from '../connection/session';
+import { Failure } from '../failure';
+import { exportHistory, issueSeal, listEntries, listKeys, listSeals, verifyOnServer } from './online';
+import { giveVerdict } from './verdict';
+
+export function addAudit(muster: Command): void {
+  const audit = muster
+    .command('audit')
+    .description('Read, export, seal and verify the history.')
+    .addHelpText(
+      'after',
+      examples(
+        'audit list --agent scout --exclude-type RunLogged',
+        'audit keys -o keys.json',
+        'audit seal -o seal.json',
+        'audit export -o history.ndjson',
+        'audit verify history.ndjson --seal seal.json --key keys.json',
+      ),
+    );
+
+  filtered(audit.command('list').description('List what happened, newest first.'))
+    .option('-n, --limit <count>', 'how many entries', whole(1), 50)
+    .action(online(listEntries));
+  filtered(audit.command('export').description('Stream the history, oldest first.'))
+    .addOption(
+      new Option('--format <format>', 'only NDJSON can be verified')
+        .choices(['ndjson', 'csv'])
+        .default('ndjson'),
+    )
+    .addOption(outputOption())
+    .action(online(exportHistory));
+  audit
+    .command('seal')
+    .description('Sign the history as it stands, and print the seal as JSON.')
+    .addOption(outputOption())
+    .action(online(issueSeal));
+  audit.command('seals').description('List the seals on record.').action(online(listSeals));
+  audit
+    .command('keys')
+    .description('Print the public keys that check seals, as JSON.')
+    .addOption(outputOption())
+    .action(online(listKeys));
+  audit
+    .command('verify')
+    .description('Check that no event was changed, removed or reordered. The exit status is 1 if one was.')
+    .argument('[file]', 'an NDJSON export, to check with no server or database')
+    .option('--server', 'have the server check its own log, against its newest seal or --seal')
+    .option('--seal <file>', 'also check that nothing up to this seal was cut off, dropped or rewritten')
+    .addOption(
+      new Option(
+        '--key <file>',
+        "check the seal's signer against a public key that you got separately",
+      ).conflicts('server'),
+    )
+    .action(verify);
+  audit
+    .command('replay')
+    .description('Print the registry that an export holds, as JSON, with no server or database.')
+    .argument('<file>')
+    .addOption(asOfOption())
+    .option('--agent <name>', 'only the agent that had this name or id')
+    .action(async (file: string, options: { asOf?: string; agent?: string }) =>
+      (await import('./offline.js')).replay(file, options),
+    );
+}
+
+function filtered(command: Command): Command {
+  return command
+    .option('--agent <agent>', AGENT)
+    .option('--actor <id>', 'only what this subject or agent did')
+    .option('--type <types>', 'event types, separated by commas', list)
+    .option('--exclude-type <types>', 'such as RunLogged', list)
+    .option('--from <time>', 'a date, or a time with its offset')
+    .option('--to <time>', 'up to, and without, this time')
+    .option('--correlation-id <id>', 'one request, and what followed from it');
+}
+
+async function verify(
+  this: Command,
+  file: string | undefined,
+  options: { server?: boolean; seal?: string; key?: string },
+): Promise<void> {
+  if ((file === undefined) === !options.server)
+    throw new Failure('usage', 'Name an export, or give --server, and not both.');
+  if (file === undefined) return online(verifyOnServer).call(this, options);
+  if (options.key !== undefined && options.seal === undefined)
+    throw new Failure('usage', "--key checks a seal's signer, so it needs --seal.");
+  const result = await (await import('./offline.js')).verifyFile(file, options);
+  const signer =
+    options.key === undefined
+      ? 'Without --key, nothing shows whose key that is.'
+      : 'That key is one that you gave.';
+  await giveVerdict(result, signer, wantsJson(this));
+}

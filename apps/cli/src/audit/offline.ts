@@ -1,0 +1,74 @@
+import { activityStream } from '@muster/activity';
+import { agentStream } from '@muster/agents';
+import { readExport, recordOf, registryAsOf, verifyExport, type Verification } from '@muster/audit';
+import { decode, UndecodableEvent } from '@muster/event-log';
+import { Time, ValidationPipe } from '@muster/http';
+import { categoryOf, foldCase, type AnyStreamKind, type DomainEvent, type Stored } from '@muster/kernel';
+import { EXIT, Failure } from '../failure';
+import { jsonLines, print, tell } from '../output/terminal';
+import { linesOf, readKeys, readSeal } from './audit-files';
+import { complaints } from './verdict';
+
+const REPLAYED_KINDS: AnyStreamKind[] = [agentStream, activityStream];
+
+const PARTIAL =
+  'WARNING: this export is partial: it was filtered or cut short. Events may be missing, and so agents may be absent or out of date.';
+
+export async function verifyFile(
+  file: string,
+  options: { seal?: string; key?: string },
+): Promise<Verification & { isWhole: boolean }> {
+  const seal = options.seal === undefined ? undefined : await readSeal(options.seal);
+  const keys = options.key === undefined ? undefined : await readKeys(options.key);
+  const result = await verifyExport(linesOf(file), seal, keys);
+  if (result.ok && !result.isWhole) await tell([PARTIAL]);
+  return result;
+}
+
+export async function replay(file: string, options: { asOf?: string; agent?: string }): Promise<void> {
+  const { agent: ref } = options;
+  const asOf = options.asOf === undefined ? undefined : toTime(options.asOf);
+  const result = await verifyExport(linesOf(file));
+  if (!result.ok) {
+    process.exitCode = EXIT.failed;
+    return tell(complaints(result));
+  }
+  if (!result.isWhole) await tell([PARTIAL]);
+  const past = await registryAsOf(eventsOf(file), asOf).catch((error: unknown) => {
+    throw error instanceof UndecodableEvent ? new Failure('failed', error.message) : error;
+  });
+  const items = past.filter(({ agent }) => agent.deletedAt === null).map(recordOf);
+  items.sort((a, b) => (foldCase(a.name) < foldCase(b.name) ? -1 : 1));
+  const shown =
+    ref === undefined
+      ? { items }
+      : (items.find(({ name }) => foldCase(name) === foldCase(ref.replace(/^@/, ''))) ??
+        items.find(({ id }) => id === ref));
+  if (!shown) throw new Failure('not_found', `There was no agent ${ref ?? ''} at that time.`);
+  await print(jsonLines(shown));
+}
+
+async function* eventsOf(file: string): AsyncGenerator<Stored<DomainEvent>> {
+  for await (const { event } of readExport(linesOf(file))) {
+    const kind = event && REPLAYED_KINDS.find(({ category }) => category === categoryOf(event.stream));
+    if (kind) yield decode(kind, event);
+  }
+}
+
+class Moment {
+  @Time() time!: string;
+}
+
+/** By the same rule as a time in the API's queries. */
+function toTime(time: string): Date {
+  try {
+    return new Date(
+      (new ValidationPipe().transform({ time }, { type: 'query', metatype: Moment }) as Moment).time,
+    );
+  } catch {
+    throw new Failure(
+      'usage',
+      '--as-of takes a date, or a time with its offset, such as 2027-01-31T09:30:00Z.',
+    );
+  }
+}

@@ -1,0 +1,98 @@
+import type { Input, Schemas } from '@muster/client';
+import { agentFilter } from '../agents/find';
+import type { Session } from '../connection/session';
+import { Failure, failureOf, rootCause } from '../failure';
+import { deliver } from '../output/files';
+import { count, time } from '../output/format';
+import { withProgress, type Report } from '../output/progress';
+import { jsonLines, rendered, tell } from '../output/terminal';
+import { giveVerdict } from './verdict';
+
+type Filter = Omit<Input<'exportAudit'>, 'agentId' | 'format'> & { agent?: string };
+
+interface Output {
+  output?: string;
+}
+
+const MAX_PAGE = 500;
+
+export async function listEntries(
+  session: Session,
+  { agent, limit, ...filter }: Filter & { limit: number },
+): Promise<void> {
+  const { api } = session;
+  const query = { ...filter, agentId: await agentFilter(api, agent), limit: Math.min(limit + 1, MAX_PAGE) };
+  const entries: Schemas['AuditEntry'][] = [];
+  for await (const entry of api.each('listAudit', query)) if (entries.push(entry) > limit) break;
+  await session.list(
+    entries.slice(0, limit),
+    {
+      TIME: (entry) => time(entry.time),
+      TYPE: ({ type }) => type,
+      ACTOR: ({ actor }) => actor.name,
+      SUMMARY: ({ summary }) => summary,
+    },
+    'No entry matches.',
+  );
+  if (entries.length > limit) await tell([`These are the newest ${limit}. For more, raise --limit.`]);
+}
+
+export async function exportHistory(
+  session: Session,
+  { agent, output, ...filter }: Filter & Output & Pick<Input<'exportAudit'>, 'format'>,
+): Promise<void> {
+  const query = { ...filter, agentId: await agentFilter(session.api, agent) };
+  let bytes = 0;
+  // Begins only once there is somewhere to write to, since each export is itself audited.
+  async function* chunks(report?: Report): AsyncGenerator<string> {
+    const { body } = await session.patientApi.response('exportAudit', query);
+    try {
+      for await (const chunk of body?.pipeThrough(new TextDecoderStream('utf-8', { ignoreBOM: true })) ??
+        []) {
+        bytes += Buffer.byteLength(chunk);
+        report?.(`Exporting, at ${(bytes / 1e6).toFixed(1)} MB`);
+        yield chunk;
+      }
+    } catch (error) {
+      const result = output === undefined ? 'What was printed is not all of it.' : `${output} is as it was.`;
+      throw new Failure('unavailable', `The export broke off. ${result}`, { hints: [rootCause(error)] });
+    }
+  }
+  if (output === undefined) return deliver(chunks(), output);
+  await withProgress('Exporting', (report) => deliver(chunks(report), output));
+  await tell([`Wrote ${count(bytes, 'byte')} to ${output}.`]);
+}
+
+export async function issueSeal(session: Session, { output }: Output): Promise<void> {
+  const seal = await withProgress('Sealing', () => session.patientApi.issueSeal());
+  await deliver([rendered(jsonLines(seal))], output).catch((error: unknown) => {
+    throw output === undefined ? error : failureOf(error).withHints(`The seal is on record as ${seal.id}.`);
+  });
+  await tell([
+    `Sealed ${count(seal.events, 'event')}. Keep the seal where Muster's operators cannot reach it.`,
+  ]);
+}
+
+export async function listSeals(session: Session): Promise<void> {
+  await session.list(
+    await session.api.all('listSeals'),
+    {
+      ID: ({ id }) => id,
+      TIME: (seal) => time(seal.time),
+      EVENTS: ({ events }) => String(events),
+      KEY: ({ keyId }) => keyId,
+    },
+    'There are no seals.',
+  );
+}
+
+export async function listKeys({ api }: Session, { output }: Output): Promise<void> {
+  await deliver([rendered(jsonLines({ items: await api.all('listSealKeys') }))], output);
+}
+
+export async function verifyOnServer(session: Session, options: { seal?: string }): Promise<void> {
+  const seal =
+    options.seal === undefined ? undefined : await (await import('./audit-files.js')).readSeal(options.seal);
+  const result = await withProgress('Verifying', () => session.patientApi.verifyHistory({ body: { seal } }));
+  await giveVerdict(result, "This is the server's own word. For proof, verify an export.", session.isJson);
+}

@@ -1,0 +1,31 @@
+import type { Schemas } from '@muster/client';
+import { EXIT } from '../failure';
+import { show } from '../output/terminal';
+
+type Verification = Schemas['Verification'];
+
+/** `signer` says what is known of the seal's key. */
+export function giveVerdict(result: Verification, signer: string, isJson: boolean): Promise<void> {
+  if (!result.ok) process.exitCode = EXIT.failed;
+  return show(isJson, result, result.ok ? assurances(result, signer) : complaints(result));
+}
+
+function assurances({ events, streams, seal }: Verification, signer: string): string[] {
+  const intact = `OK: the chains of ${events} events in ${streams} streams are intact.`;
+  if (!seal)
+    return [intact, 'Without --seal, a cut tail, a dropped stream or a rewritten chain can go unseen.'];
+  return [
+    intact,
+    `The first ${seal.events} are those that were sealed at ${seal.time}, with the key ${seal.keyId}.`,
+    signer,
+  ];
+}
+
+export function complaints({ faults }: Verification): string[] {
+  return [
+    'FAILED: this is not an intact, unfiltered history.',
+    ...faults.map(
+      ({ line, code, message }) => `${line === undefined ? '' : `line ${line}: `}${code}: ${message}`,
+    ),
+  ];
+}

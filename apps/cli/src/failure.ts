@@ -1,0 +1,95 @@
+import { inspect } from 'node:util';
+import { MusterError, MusterUnreachable } from '@muster/client';
+import { messageOf, type FieldError } from '@muster/kernel';
+import { CommanderError } from 'commander';
+import { ClosedPipe, tell } from './output/terminal';
+
+export const EXIT = { failed: 1, usage: 2, denied: 3, not_found: 4, conflict: 5, unavailable: 6 } as const;
+
+export const EXIT_STATUSES = `Exit status:
+  0 done   1 failed   2 wrong usage   3 not signed in, or not allowed
+  4 not found   5 conflict   6 no answer, or a store is down`;
+
+type Kind = keyof typeof EXIT;
+
+const KIND_OF_STATUS: Partial<Record<number, Kind>> = {
+  401: 'denied',
+  403: 'denied',
+  404: 'not_found',
+  409: 'conflict',
+  412: 'conflict',
+  429: 'unavailable',
+  502: 'unavailable',
+  503: 'unavailable',
+  504: 'unavailable',
+};
+
+/** Something that the person can put right, and so is shown without a stack trace. */
+export class Failure extends Error {
+  override readonly name = 'Failure';
+
+  constructor(
+    readonly kind: Kind,
+    message: string,
+    readonly more: { hints?: string[]; code?: string; errors?: FieldError[] } = {},
+  ) {
+    super(message);
+  }
+
+  withHints(...hints: string[]): Failure {
+    return new Failure(this.kind, this.message, {
+      ...this.more,
+      hints: [...(this.more.hints ?? []), ...hints],
+    });
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is MusterError {
+  return error instanceof MusterError && statuses.includes(error.status);
+}
+
+/** For `catch`: what is not there becomes undefined. */
+export function unlessAbsent(error: unknown): undefined {
+  if (hasStatus(error, 404) || (error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+  throw error;
+}
+
+export function failureOf(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (error instanceof MusterError) return refusalOf(error);
+  if (error instanceof MusterUnreachable)
+    return new Failure('unavailable', error.message, { hints: [rootCause(error)] });
+  // By name, as importing the class would load the server's modules.
+  if (error instanceof Error && (error.name === 'StartupError' || 'syscall' in error)) {
+    const [first = '', ...hints] = error.message.split('\n');
+    return new Failure('failed', first, { hints });
+  }
+  // The client will not put an empty id, or one of dots, into a path.
+  if (error instanceof RangeError) return new Failure('usage', error.message);
+  return new Failure('failed', messageOf(error), { code: 'unexpected', hints: inspect(error).split('\n') });
+}
+
+function refusalOf({ status, code, message, errors }: MusterError): Failure {
+  if (code === 'workspace_required')
+    return new Failure('usage', 'You are in several workspaces. Name one with --workspace.', { code });
+  const faults = errors.map((error) => `${error.path} ${error.message}`);
+  const hints = faults.filter((fault) => !message.includes(fault));
+  return new Failure(KIND_OF_STATUS[status] ?? 'failed', message, { code, errors, hints });
+}
+
+export function rootCause(error: unknown): string {
+  const cause: unknown = error instanceof AggregateError ? error.errors[0] : (error as Error).cause;
+  return cause instanceof Error ? rootCause(cause) : messageOf(error);
+}
+
+export async function reportFailure(error: unknown, isJson: boolean): Promise<void> {
+  if (error instanceof ClosedPipe) return;
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
+    return;
+  }
+  const { kind, message, more } = failureOf(error);
+  const { hints = [], code = kind, errors = [] } = more;
+  process.exitCode = EXIT[kind];
+  await tell(isJson ? [JSON.stringify({ error: { code, message, errors, hints } })] : [message, ...hints]);
+}

@@ -1,0 +1,73 @@
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { Failure, unlessAbsent } from '../failure';
+import { SYNC_FOLDER } from './sync-plan';
+
+export interface FoundFile {
+  /** Where it is on this machine. */
+  location: string;
+  /** What the server knows it by. */
+  path: string;
+}
+
+export interface Found {
+  files: FoundFile[];
+  skipped: { path: string; reason: string }[];
+}
+
+const MARKDOWN = /\.(md|markdown|mdc)$/i;
+const NAMED_BY_FOLDER = /^(AGENTS|SKILL)\.md$/i;
+const SKILL = /^SKILL\.md$/i;
+const ABOUT_THE_PROJECT =
+  /^(README|CHANGELOG|CONTRIBUTING|LICEN[CS]E|CODE_OF_CONDUCT)([._][\w-]+)?\.md$|^SECURITY\.md$/;
+const NEVER_ENTERED = ['.git', 'node_modules', SYNC_FOLDER];
+
+/** The files that were named, and the Markdown below the folders that were, in the order of their paths. */
+export async function findFiles(named: string[], root?: string): Promise<Found> {
+  const found: Found = { files: [], skipped: [] };
+  const commonBase = root === undefined ? undefined : await located(root);
+  for (const given of named) {
+    const real = await located(given);
+    const isFolder = (await stat(real)).isDirectory();
+    // A file that is a link keeps the name under which it was given.
+    const location = isFolder ? real : join(await realpath(dirname(given)), basename(given));
+    const base = commonBase ?? (isFolder ? location : dirname(location));
+    const fromBase = relative(base, location);
+    if (fromBase.split(sep)[0] === '..' || isAbsolute(fromBase) || (!isFolder && fromBase === ''))
+      throw new Failure('usage', `${given} is not inside --root.`);
+    if (isFolder) await walk(location, base, found);
+    else found.files.push({ location, path: pathOf(location, base) });
+  }
+  const once = new Map(found.files.map((file) => [file.location, file]));
+  return { ...found, files: [...once.values()].sort((a, b) => (a.path < b.path ? -1 : 1)) };
+}
+
+async function located(given: string): Promise<string> {
+  const real = await realpath(given).catch(unlessAbsent);
+  if (real === undefined) throw new Failure('not_found', `There is no file or folder ${given}.`);
+  return real;
+}
+
+async function walk(folder: string, base: string, found: Found, isInSkill = false): Promise<void> {
+  const entries = await readdir(folder, { withFileTypes: true });
+  const isSkill = isInSkill || entries.some(({ name }) => SKILL.test(name));
+  for (const entry of entries) {
+    const { name } = entry;
+    const location = join(folder, name);
+    const path = pathOf(location, base);
+    if (NEVER_ENTERED.includes(name)) continue;
+    if (entry.isDirectory()) await walk(location, base, found, isSkill);
+    else if (entry.isSymbolicLink()) found.skipped.push({ path, reason: 'is a link' });
+    else if (!entry.isFile() || !MARKDOWN.test(name)) continue;
+    else if (ABOUT_THE_PROJECT.test(name)) found.skipped.push({ path, reason: 'is about the project' });
+    else if (isSkill && !NAMED_BY_FOLDER.test(name))
+      found.skipped.push({ path, reason: 'belongs to a skill' });
+    else found.files.push({ location, path });
+  }
+}
+
+/** A bare `AGENTS.md` could be anyone's, so it takes its folder's name along. */
+function pathOf(location: string, base: string): string {
+  const path = relative(base, location).split(sep).join('/').normalize('NFC');
+  return NAMED_BY_FOLDER.test(path) && basename(base) ? `${basename(base).normalize('NFC')}/${path}` : path;
+}

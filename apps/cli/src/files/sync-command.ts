@@ -1,0 +1,78 @@
+import { realpath } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { Muster } from '@muster/client';
+import { mapInTurns } from '@muster/kernel';
+import type { Command } from 'commander';
+import { findAgent } from '../agents/find';
+import { dryRunOption, examples } from '../arguments';
+import { online, type Session } from '../connection/session';
+import { EXIT, Failure, unlessAbsent } from '../failure';
+import { count, state, tally } from '../output/format';
+import { withProgress, type Report } from '../output/progress';
+import { ConfinedFolder } from './confined-folder';
+import { syncFolder, type SyncOptions } from './sync-folder';
+import { planSync, type SyncedAgent } from './sync-plan';
+
+export function addSync(muster: Command): void {
+  muster
+    .command('sync')
+    .summary('Write AGENTS.md and skill links into a folder.')
+    .description(
+      'Write <name>/AGENTS.md and <name>/.agents/skills/<slug> links for each agent that is not archived, and ' +
+        'remove what an earlier sync wrote and no longer applies. Nothing outside the folder is touched.',
+    )
+    .argument('<folder>')
+    .option('--agent <agent>', 'only this agent, straight into the folder')
+    .option('--force', 'also replace files that sync did not write, or that were changed since')
+    .addOption(dryRunOption())
+    .addHelpText('after', examples('sync ./team', 'sync . --agent scout'))
+    .action(online(sync));
+}
+
+async function sync(
+  session: Session,
+  folder: string,
+  options: SyncOptions & { agent?: string },
+): Promise<void> {
+  if (folder === '') throw new Failure('usage', 'The name of the folder is empty.');
+  const { api } = session;
+  const { agent, dryRun = false } = options;
+  const { agents, items, unlisted } = await withProgress('Reading the agents', async (report) => {
+    const agents = await readAgents(api, agent, report);
+    const { entries, unlisted } = planSync(agents, await api.all('listSkills'), agent !== undefined);
+    report('Writing');
+    const root = (await realpath(folder).catch(unlessAbsent)) ?? resolve(folder);
+    return { agents, unlisted, items: await syncFolder(new ConfinedFolder(root), entries, options) };
+  });
+
+  if (items.some(({ outcome }) => outcome === 'failed')) process.exitCode = EXIT.failed;
+  await session.show({ items, unlistedSkills: unlisted, dryRun }, [
+    ...items
+      .filter(({ outcome }) => outcome !== 'unchanged')
+      .map(({ path, outcome, error }) => [
+        state(outcome, outcome.padEnd(9)),
+        error ? `${path}: ${error}` : path,
+      ]),
+    ...(unlisted.length > 0
+      ? [`These skills have no document, and so no link: ${unlisted.join(', ')}.`]
+      : []),
+    `${count(agents.length, 'agent')} in ${folder}: ${tally(items) || 'nothing to write'}.` +
+      (dryRun ? ' This was a dry run, and nothing was changed.' : ''),
+  ]);
+}
+
+async function readAgents(api: Muster, only: string | undefined, report: Report): Promise<SyncedAgent[]> {
+  const chosen =
+    only === undefined
+      ? (await api.all('listAgents', { limit: 500 })).filter((agent) => agent.lifecycleStatus !== 'archived')
+      : [await findAgent(api, only)];
+  let done = 0;
+  return mapInTurns(chosen, async ({ id }) => {
+    const [{ name, skills, ownSkills }, agentsMd] = await Promise.all([
+      api.getAgent({ id }),
+      api.exportAgent({ id }),
+    ]);
+    report(`Reading ${++done} of ${count(chosen.length, 'agent')}`);
+    return { name, skills, ownSkills, agentsMd };
+  });
+}

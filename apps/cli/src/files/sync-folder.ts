@@ -1,0 +1,77 @@
+import { isObject } from '@muster/kernel';
+import { Failure, failureOf } from '../failure';
+import { fingerprintOf, type ConfinedFolder } from './confined-folder';
+import { SYNC_FOLDER, type Entry } from './sync-plan';
+
+export interface SyncItem {
+  path: string;
+  outcome: 'written' | 'removed' | 'unchanged' | 'failed';
+  error: string | null;
+}
+
+export interface SyncOptions {
+  dryRun?: boolean;
+  force?: boolean;
+}
+
+/** The fingerprint of everything that sync has written, by which it tells its own files from people's. */
+const RECORD = `${SYNC_FOLDER}/written.json`;
+
+/** Makes the folder hold the entries, and no longer what an earlier sync wrote and is not among them. */
+export async function syncFolder(
+  folder: ConfinedFolder,
+  entries: Entry[],
+  { dryRun = false, force = false }: SyncOptions,
+): Promise<SyncItem[]> {
+  const written = await readRecord(folder);
+  const assertOurs = (path: string, found: string): void => {
+    if (force || found === written.get(path)) return;
+    const cause = written.has(path) ? 'was changed by hand' : 'was not written by sync';
+    throw new Failure('conflict', `It ${cause}. Import or move it, or give it up with --force.`);
+  };
+
+  async function remove(path: string): Promise<SyncItem['outcome']> {
+    const found = await folder.fingerprint(path);
+    if (found !== undefined) assertOurs(path, found);
+    if (found !== undefined && !dryRun) await folder.remove(path);
+    written.delete(path);
+    return 'removed';
+  }
+
+  async function write(entry: Entry): Promise<SyncItem['outcome']> {
+    const [found, wanted] = [await folder.fingerprint(entry.path), fingerprintOf(entry)];
+    if (found !== wanted && found !== undefined) assertOurs(entry.path, found);
+    if (found !== wanted && !dryRun) await folder.write(entry);
+    written.set(entry.path, wanted);
+    return found === wanted ? 'unchanged' : 'written';
+  }
+
+  const items: SyncItem[] = [];
+  const wanted = new Set(entries.map(({ path }) => path));
+  // Removals go first: where case means nothing, an old name and a new one can be the same file.
+  for (const path of [...written.keys()]) if (!wanted.has(path)) items.push(await itemOf(path, remove(path)));
+  for (const entry of entries) items.push(await itemOf(entry.path, write(entry)));
+  if (!dryRun)
+    await folder.write({
+      path: RECORD,
+      content: `${JSON.stringify(Object.fromEntries(written), null, 2)}\n`,
+    });
+  return items;
+}
+
+function itemOf(path: string, work: Promise<SyncItem['outcome']>): Promise<SyncItem> {
+  return work.then(
+    (outcome) => ({ path, outcome, error: null }),
+    (error: unknown) => ({ path, outcome: 'failed', error: failureOf(error).message }),
+  );
+}
+
+async function readRecord(folder: ConfinedFolder): Promise<Map<string, unknown>> {
+  const text = (await folder.read(RECORD)) ?? '{}';
+  try {
+    const record: unknown = JSON.parse(text);
+    return new Map(isObject(record) ? Object.entries(record) : []);
+  } catch {
+    throw new Failure('failed', `${RECORD} is not JSON. Delete it, and sync again.`);
+  }
+}

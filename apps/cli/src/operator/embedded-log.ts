@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { assertConnectionString, EventStoreLog, SqliteLog } from '@muster/event-log';
+import { messageOf, Unavailable } from '@muster/kernel';
+import { DataFolder } from '@muster/local-stack';
+import { assertUnused, backUp, moveLog, restore } from '@muster/operations';
+import { readSettings, StartupError } from '@muster/settings';
+import { withProgress } from '../output/progress';
+
+export function backUpTo(file: string): { events: number } {
+  return { events: backUp(folder().eventsFile, resolve(file)) };
+}
+
+export function restoreFrom(file: string): ReturnType<typeof restore> {
+  return restore(resolve(file), folder().eventsFile, new Date());
+}
+
+export async function moveTo(url: string): ReturnType<typeof moveLog> {
+  const { eventsFile } = folder();
+  if (!existsSync(eventsFile)) throw new StartupError(`There is no event log at ${eventsFile}.`);
+  assertUnused(eventsFile);
+  try {
+    assertConnectionString(url);
+  } catch {
+    throw new StartupError('The target must be an esdb:// or esdb+discover:// connection string.');
+  }
+
+  const [source, target] = [
+    new SqliteLog(eventsFile),
+    new EventStoreLog(url, ownSettings().eventStorePrefix),
+  ];
+  try {
+    const moved = await withProgress('Copying', (report) =>
+      moveLog(source, target, (passed) => report(`Copying, at event ${passed}`)),
+    );
+    folder().markMoved();
+    return moved;
+  } catch (error) {
+    if (!(error instanceof Unavailable)) throw error;
+    throw new StartupError(
+      `A log stopped answering (${messageOf(error.cause)}). Run the same command again to go on.`,
+    );
+  } finally {
+    await source.close();
+  }
+}
+
+function ownSettings(): ReturnType<typeof readSettings> {
+  const { MUSTER_DATA_DIR, EVENTSTORE_STREAM_PREFIX } = process.env;
+  return readSettings({ MUSTER_DATA_DIR, EVENTSTORE_STREAM_PREFIX });
+}
+
+function folder(): DataFolder {
+  return new DataFolder(ownSettings().dataDir);
+}

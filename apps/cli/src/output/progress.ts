@@ -1,0 +1,25 @@
+import { printable } from './terminal';
+
+export type Report = (step: string) => void;
+
+const ERASE_LINE = '\r\x1b[K';
+
+/** Shows on standard error how slow work stands: in one line on a terminal, and now and then elsewhere. */
+export async function withProgress<T>(first: string, work: (report: Report) => Promise<T>): Promise<T> {
+  const { stderr } = process;
+  const startedAt = performance.now();
+  let step = first;
+  const timer = setInterval(
+    () => {
+      const line = printable(`${step}… ${Math.floor((performance.now() - startedAt) / 1000)} s`);
+      stderr.write(stderr.isTTY ? ERASE_LINE + line.slice(0, (stderr.columns || 80) - 1) : `${line}\n`);
+    },
+    stderr.isTTY ? 250 : 5_000,
+  );
+  try {
+    return await work((next) => (step = next));
+  } finally {
+    clearInterval(timer);
+    if (stderr.isTTY) stderr.write(ERASE_LINE);
+  }
+}

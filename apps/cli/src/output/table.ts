@@ -1,0 +1,58 @@
+import Table from 'cli-table3';
+import { printable, styled, textOf, type Line, type Span } from './terminal';
+
+/** For each heading, how an item fills its column. */
+export type Columns<T> = Record<string, (item: T) => Span>;
+
+const GAP = 2;
+const NARROWEST = 12;
+
+/** The library's layout takes quadratic time in the rows, so it gets a few at a time. */
+const ROWS_AT_ONCE = 50;
+
+const SEPARATOR = '\t';
+const BORDERS = ['top', 'bottom'].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]);
+const RULES = ['left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'];
+
+/** Headed columns. On a terminal, the last one is cut to fit. */
+export function table<T>(items: T[], columns: Columns<T>): Line[] {
+  const headings = Object.keys(columns).map((heading) => styled('bold', heading));
+  return aligned([headings, ...items.map((item) => Object.values(columns).map((cellOf) => cellOf(item)))]);
+}
+
+export function aligned(rows: Span[][], room = process.stdout.columns || Infinity): Line[] {
+  const texts = rows.map((row) => row.map((cell) => printable(textOf(cell))));
+  const parts = Array.from({ length: Math.ceil(rows.length / ROWS_AT_ONCE) }, (_, index) =>
+    texts.slice(index * ROWS_AT_ONCE, (index + 1) * ROWS_AT_ONCE),
+  );
+  const widths: number[] = [];
+  for (const part of parts)
+    layOut(part).widths.forEach((width, column) => (widths[column] = Math.max(width, widths[column] ?? 0)));
+
+  const last = widths.length - 1;
+  const taken = widths.slice(0, last).reduce((sum, width) => sum + width + GAP, 0);
+  const fitted = widths.map((width, at) =>
+    at < last ? width : Math.min(width, Math.max(room - taken, NARROWEST)),
+  );
+  return parts
+    .flatMap((part) => layOut(part, fitted).cells)
+    .map((cells, row) =>
+      cells.map((cell, column) => {
+        const span = rows[row]?.[column];
+        const text = column < last ? cell + ' '.repeat(GAP) : cell.trimEnd();
+        return styled(typeof span === 'object' ? span.style : undefined, text);
+      }),
+    );
+}
+
+/** Pads and cuts by the width on screen, which is not the length for wide characters and combining marks. */
+function layOut(rows: string[][], colWidths: number[] = []): { cells: string[][]; widths: number[] } {
+  const grid = new Table({
+    colWidths,
+    chars: { ...Object.fromEntries([...BORDERS, ...RULES].map((name) => [name, ''])), middle: SEPARATOR },
+    style: { 'padding-left': 0, 'padding-right': 0, border: [], head: [] },
+  });
+  grid.push(...rows);
+  const lines = grid.toString().split('\n');
+  return { cells: lines.map((line) => line.split(SEPARATOR)), widths: grid.options.colWidths.map(Number) };
+}

@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { addAudit } from './audit/audit-command';
+import { addConnectionOptions } from './connection/target';
+import { addToken, addWhoami } from './connection/token-command';
+import { addDemo } from './demo/demo-command';
+import { EXIT_STATUSES } from './failure';
+import { addExport } from './files/export-command';
+import { addImport } from './files/import-command';
+import { addSync } from './files/sync-command';
+import { addLog } from './operator/log-command';
+
+const GROUPS: Record<string, ((muster: Command) => void)[]> = {
+  'Start:': [addServe, addDemo, addWhoami, addToken],
+  'Agents:': [addImport, addExport, addSync],
+  'What happens:': [addAudit],
+  'Operators:': [addLog],
+};
+
+/** Whatever needs the server's own modules imports them in its action, so that the other commands start fast. */
+export function program(): Command {
+  const muster = new Command('muster')
+    .description("The system of record for a company's AI agents.")
+    .version(ownVersion())
+    .option('--json', 'print JSON, for scripts')
+    .helpCommand(false)
+    .exitOverride()
+    .showHelpAfterError('Add --help to see how it is used.')
+    .addHelpText('afterAll', ({ command }) =>
+      command.parent
+        ? '\nFor --json, --workspace, a remote server and the exit statuses, see `muster --help`.'
+        : `\nWith none of these options, it talks to the server that runs from MUSTER_DATA_DIR, as its admin.\n\n${EXIT_STATUSES}`,
+    );
+  addConnectionOptions(muster);
+  for (const [heading, commands] of Object.entries(GROUPS)) {
+    muster.commandsGroup(heading);
+    for (const add of commands) add(muster);
+  }
+  return muster.helpCommand(true);
+}
+
+function addServe(muster: Command): void {
+  muster
+    .command('serve')
+    .description('Run the server. Its settings come from the environment.')
+    .action(async () => (await import('../../api/src/serve.js')).serve());
+}
+
+function ownVersion(): string {
+  const manifest = readFileSync(join(__dirname, '../../../../package.json'), 'utf8');
+  return (JSON.parse(manifest) as { version: string }).version;
+}
