@@ -18,10 +18,6 @@ export function list(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(',').flatMap((item) => item.trim() || [])];
 }
 
-export function repeated(text: string, earlier: string[] = []): string[] {
-  return [...earlier, text];
-}
-
 export function wantsJson(command: Command): boolean {
   return command.optsWithGlobals().json === true;
 }
@@ -34,6 +30,9 @@ export const outputOption = (): Option => new Option('-o, --output <file>', 'wri
 
 export const dryRunOption = (): Option =>
   new Option('--dry-run', 'say what would happen, and change nothing');
+
+export const limitOption = (): Option =>
+  new Option('-n, --limit <count>', 'how many to show').argParser(whole(1)).default(50);
 
 export const asOfOption = (): Option =>
   new Option('--as-of <time>', 'as things stood at this date, or time with its offset');

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { addAgents } from './agents/agents-command';
+import { addSelfEdits } from './agents/self-edits-command';
 import { addAudit } from './audit/audit-command';
 import { addConnectionOptions } from './connection/target';
 import { addToken, addWhoami } from './connection/token-command';
@@ -9,13 +11,18 @@ import { EXIT_STATUSES } from './failure';
 import { addExport } from './files/export-command';
 import { addImport } from './files/import-command';
 import { addSync } from './files/sync-command';
+import { addEvents } from './live/events-command';
+import { addPresence } from './live/presence-command';
 import { addLog } from './operator/log-command';
+import { addProjections } from './operator/projections-command';
+import { addVault } from './operator/vault-command';
+import { addMembers, addWorkspaces } from './operator/workspaces-command';
 
 const GROUPS: Record<string, ((muster: Command) => void)[]> = {
   'Start:': [addServe, addDemo, addWhoami, addToken],
-  'Agents:': [addImport, addExport, addSync],
-  'What happens:': [addAudit],
-  'Operators:': [addLog],
+  'Agents:': [addAgents, addSelfEdits, addImport, addExport, addSync],
+  'What happens:': [addPresence, addEvents, addAudit],
+  'Operators:': [addWorkspaces, addMembers, addProjections, addVault, addLog],
 };
 
 /** Whatever needs the server's own modules imports them in its action, so that the other commands start fast. */

@@ -20,12 +20,21 @@ export async function findAgent(api: Muster, given: string, asOf?: string): Prom
 }
 
 /** An id needs no looking up, and so also serves those who may act on an agent that they cannot read. */
-export async function agentIdOf(api: Muster, given: string): Promise<string> {
-  return GENERATED_ID.test(given) ? given : (await findAgent(api, given)).id;
+export async function agentIdOf(api: Muster, given: string, asOf?: string): Promise<string> {
+  return GENERATED_ID.test(given) ? given : (await findAgent(api, given, asOf)).id;
 }
 
-export async function agentFilter(api: Muster, given: string | undefined): Promise<string | undefined> {
-  return given === undefined ? undefined : agentIdOf(api, given);
+export async function agentFilter(
+  api: Muster,
+  given: string | undefined,
+  asOf?: string,
+): Promise<string | undefined> {
+  return given === undefined ? undefined : agentIdOf(api, given, asOf);
+}
+
+/** An agent that is named `none` is `@none`. */
+export async function managerIdOf(api: Muster, given: string): Promise<string | null> {
+  return given === 'none' ? null : agentIdOf(api, given);
 }
 
 /** Gives each agent's name as it is now, or its id where the caller cannot read it. */

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { AGENT, asOfOption, examples, list, outputOption, wantsJson, whole } from '../arguments';
+import { AGENT, asOfOption, examples, limitOption, list, outputOption, wantsJson } from '../arguments';
 import { online } from '../connection/session';
 import { Failure } from '../failure';
 import { exportHistory, issueSeal, listEntries, listKeys, listSeals, verifyOnServer } from './online';
@@ -21,7 +21,7 @@ export function addAudit(muster: Command): void {
     );
 
   filtered(audit.command('list').description('List what happened, newest first.'))
-    .option('-n, --limit <count>', 'how many entries', whole(1), 50)
+    .addOption(limitOption())
     .action(online(listEntries));
   filtered(audit.command('export').description('Stream the history, oldest first.'))
     .addOption(

@@ -1,4 +1,4 @@
-import type { Input, Schemas } from '@muster/client';
+import type { Input } from '@muster/client';
 import { agentFilter } from '../agents/find';
 import type { Session } from '../connection/session';
 import { Failure, failureOf, rootCause } from '../failure';
@@ -14,18 +14,13 @@ interface Output {
   output?: string;
 }
 
-const MAX_PAGE = 500;
-
 export async function listEntries(
   session: Session,
   { agent, limit, ...filter }: Filter & { limit: number },
 ): Promise<void> {
-  const { api } = session;
-  const query = { ...filter, agentId: await agentFilter(api, agent), limit: Math.min(limit + 1, MAX_PAGE) };
-  const entries: Schemas['AuditEntry'][] = [];
-  for await (const entry of api.each('listAudit', query)) if (entries.push(entry) > limit) break;
+  const query = { ...filter, agentId: await agentFilter(session.api, agent) };
   await session.list(
-    entries.slice(0, limit),
+    await session.newest('listAudit', query, limit),
     {
       TIME: (entry) => time(entry.time),
       TYPE: ({ type }) => type,
@@ -34,7 +29,6 @@ export async function listEntries(
     },
     'No entry matches.',
   );
-  if (entries.length > limit) await tell([`These are the newest ${limit}. For more, raise --limit.`]);
 }
 
 export async function exportHistory(

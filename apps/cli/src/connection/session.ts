@@ -1,4 +1,4 @@
-import { connect, type Muster } from '@muster/client';
+import { connect, type Arguments, type Input, type Item, type ListId, type Muster } from '@muster/client';
 import { FIRST_WORKSPACE } from '@muster/kernel';
 import type { Command } from 'commander';
 import { wantsJson } from '../arguments';
@@ -9,6 +9,8 @@ import { targetOf, type Target } from './target';
 
 /** Node's `fetch` waits no longer than this for an answer to begin. */
 const LONG_WORK_MS = 300_000;
+
+export const MAX_PAGE = 500;
 
 /** What an online command works with. */
 export class Session {
@@ -22,6 +24,19 @@ export class Session {
   ) {
     this.api = connect({ ...target, retries: 2 });
     this.patientApi = connect({ ...target, retries: 0, timeoutMs: LONG_WORK_MS });
+  }
+
+  all<Id extends ListId>(list: Id, input: Input<Id>): Promise<Item<Id>[]> {
+    return this.api.all(list, ...([{ ...input, limit: MAX_PAGE }] as unknown as Arguments<Id>));
+  }
+
+  /** The start of a list that has its newest items first. The person is told if there are more. */
+  async newest<Id extends ListId>(list: Id, input: Input<Id>, limit: number): Promise<Item<Id>[]> {
+    const call = [{ ...input, limit: Math.min(limit + 1, MAX_PAGE) }] as unknown as Arguments<Id>;
+    const items: Item<Id>[] = [];
+    for await (const item of this.api.each(list, ...call)) if (items.push(item) > limit) break;
+    if (items.length > limit) await tell([`These are the newest ${limit}. For more, raise --limit.`]);
+    return items.slice(0, limit);
   }
 
   show(value: unknown, lines: Line[]): Promise<void> {
@@ -43,9 +58,9 @@ export class Session {
 }
 
 /** An action that gets a session before its arguments and options. */
-export function online<Arguments extends unknown[]>(
-  work: (session: Session, ...given: Arguments) => Promise<void>,
-): (this: Command, ...given: Arguments) => Promise<void> {
+export function online<Given extends unknown[]>(
+  work: (session: Session, ...given: Given) => Promise<void>,
+): (this: Command, ...given: Given) => Promise<void> {
   return async function (...given) {
     const target = await targetOf(this);
     if (target.isLocalAdmin) target.workspace ??= await firstWorkspace(target);

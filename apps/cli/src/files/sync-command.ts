@@ -5,7 +5,7 @@ import { mapInTurns } from '@muster/kernel';
 import type { Command } from 'commander';
 import { findAgent } from '../agents/find';
 import { dryRunOption, examples } from '../arguments';
-import { online, type Session } from '../connection/session';
+import { MAX_PAGE, online, type Session } from '../connection/session';
 import { EXIT, Failure, unlessAbsent } from '../failure';
 import { count, state, tally } from '../output/format';
 import { withProgress, type Report } from '../output/progress';
@@ -64,7 +64,9 @@ async function sync(
 async function readAgents(api: Muster, only: string | undefined, report: Report): Promise<SyncedAgent[]> {
   const chosen =
     only === undefined
-      ? (await api.all('listAgents', { limit: 500 })).filter((agent) => agent.lifecycleStatus !== 'archived')
+      ? (await api.all('listAgents', { limit: MAX_PAGE })).filter(
+          (agent) => agent.lifecycleStatus !== 'archived',
+        )
       : [await findAgent(api, only)];
   let done = 0;
   return mapInTurns(chosen, async ({ id }) => {

@@ -1,3 +1,4 @@
+import type { Schemas } from '@muster/client';
 import { styled, type Span, type Style } from './terminal';
 
 const STYLE_OF_STATE: Partial<Record<string, Style>> = {
@@ -23,6 +24,16 @@ const STYLE_OF_STATE: Partial<Record<string, Style>> = {
 
 export function state(name: string, text = name): Span {
   return styled(STYLE_OF_STATE[name], text);
+}
+
+export function lifecycle({
+  lifecycleStatus,
+  pausedBy,
+}: Pick<Schemas['Presence'], 'lifecycleStatus' | 'pausedBy'>): Span {
+  return state(
+    lifecycleStatus,
+    lifecycleStatus === 'paused' ? `paused by ${pausedBy.join(' and ')}` : undefined,
+  );
 }
 
 /** In UTC, to the second, and in a form that `--as-of` takes. */

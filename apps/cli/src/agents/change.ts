@@ -1,0 +1,116 @@
+import type { CallOptions, Schemas } from '@muster/client';
+import type { Session } from '../connection/session';
+import { Failure } from '../failure';
+import { diffLines } from '../output/diff';
+import { lifecycle } from '../output/format';
+import { definitionOf } from './describe';
+import { fieldsOf, hasFields, type FieldOptions, type Fields } from './fields';
+import { agentIdOf, findAgent, managerIdOf, type Agent } from './find';
+
+type WriteOptions = Pick<CallOptions, 'message' | 'ifMatch'>;
+
+export const LIFECYCLE = {
+  pause: { operation: 'pauseAgent', description: 'Stop an agent from being dispatched.' },
+  resume: { operation: 'resumeAgent', description: 'End a pause by hand.' },
+  archive: { operation: 'archiveAgent', description: 'Put an agent away, out of the presence list.' },
+  unarchive: { operation: 'unarchiveAgent', description: 'Bring an agent back from the archive.' },
+} as const;
+
+export async function create(
+  session: Session,
+  name: string,
+  options: FieldOptions & WriteOptions,
+): Promise<void> {
+  const { api } = session;
+  const body = { title: name, ...(await fieldsOf(api, options)), name } as Schemas['AgentFields'];
+  const agent = await api.createAgent({ body }, { message: options.message });
+  await session.show(agent, [`Created ${agent.name}, with the id ${agent.id}.`]);
+}
+
+export async function clone(
+  session: Session,
+  given: string,
+  name: string,
+  options: FieldOptions & WriteOptions & { from?: number },
+): Promise<void> {
+  const { api } = session;
+  const { id, version } = await findAgent(api, given);
+  const n = options.from ?? version;
+  const { agent: original } = await api.getVersion({ id, n });
+  const body = { ...(await fieldsOf(api, options, definitionOf(original))), name };
+  const agent = await api.cloneVersion({ id, n, body }, { message: options.message });
+  await session.show(agent, [
+    `Created ${agent.name} from version ${n} of ${original.name}, with the id ${agent.id}.`,
+  ]);
+}
+
+export async function edit(
+  session: Session,
+  given: string,
+  options: FieldOptions & WriteOptions,
+): Promise<void> {
+  const before = await findAgent(session.api, given);
+  if (before.deletedAt !== null) throw new Failure('not_found', `${before.name} was deleted.`);
+  await showChange(session, before, await (hasFields(options) ? patch : editWhole)(session, before, options));
+}
+
+async function patch({ api }: Session, agent: Agent, options: FieldOptions & WriteOptions): Promise<Agent> {
+  const { id, version, runtime_policy } = agent;
+  const body = await fieldsOf(api, options, { runtime_policy });
+  // A patch replaces the policy whole, so it must not go over one that has changed since it was read.
+  const ifMatch = options.ifMatch ?? ('runtime_policy' in body ? version : undefined);
+  return api.patchAgent({ id, body }, { message: options.message, ifMatch });
+}
+
+async function editWhole({ api }: Session, agent: Agent, { message, ifMatch }: WriteOptions): Promise<Agent> {
+  const { id, version } = agent;
+  if (ifMatch !== undefined && ifMatch !== version)
+    throw new Failure('conflict', `${agent.name} is at version ${version}, and not ${ifMatch}.`);
+  const save = async (body: Fields): Promise<Agent> =>
+    Object.keys(body).length === 0 ? agent : api.putAgent({ id, body }, { message, ifMatch: version });
+  return (await import('./editor.js')).inEditor(definitionOf(agent), save);
+}
+
+export async function revert(
+  session: Session,
+  given: string,
+  n: number,
+  { message, ifMatch }: WriteOptions,
+): Promise<void> {
+  const before = await findAgent(session.api, given);
+  await showChange(
+    session,
+    before,
+    await session.api.revertAgent({ id: before.id, n }, { message, ifMatch }),
+  );
+}
+
+async function showChange(session: Session, before: Agent, after: Agent): Promise<void> {
+  const { id, name, version } = after;
+  if (session.isJson || version === before.version)
+    return session.show(after, [`That made no new version. ${name} is still at version ${version}.`]);
+  const diff = await session.api.diffVersions({ id, n: version });
+  await session.show(after, [...diffLines(diff), '', `${name} is now at version ${version}.`]);
+}
+
+export async function changeLifecycle(
+  session: Session,
+  given: string,
+  operation: (typeof LIFECYCLE)[keyof typeof LIFECYCLE]['operation'],
+): Promise<void> {
+  const agent = await session.api[operation]({ id: await agentIdOf(session.api, given) });
+  await session.show(agent, [[`${given} is `, lifecycle(agent), '.']]);
+}
+
+export async function remove(
+  session: Session,
+  given: string,
+  options: WriteOptions & { reassignTo?: string },
+): Promise<void> {
+  const { api } = session;
+  const id = await agentIdOf(api, given);
+  const reassignTo =
+    options.reassignTo === undefined ? undefined : ((await managerIdOf(api, options.reassignTo)) ?? 'none');
+  await api.deleteAgent({ id, reassignTo }, { ifMatch: options.ifMatch });
+  await session.show({ id, deleted: true }, [`Deleted ${given}. Its history stays, under the id ${id}.`]);
+}

@@ -1,0 +1,42 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { own, sameJson } from '@muster/kernel';
+import { stringify } from 'yaml';
+import { Failure, failureOf } from '../failure';
+import { readFields, type Fields } from './fields';
+
+const DRAFT = 'agent.yaml';
+
+const ADVICE = '# Save and close to apply your changes. A field that you take out keeps its value.\n';
+
+/** Lets the person edit the fields, and saves those that they changed. If that fails, their text is kept. */
+export async function inEditor<T>(fields: Fields, save: (changed: Fields) => Promise<T>): Promise<T> {
+  const editor = chosenEditor();
+  const folder = await mkdtemp(join(tmpdir(), 'muster-edit-'));
+  const draft = join(folder, DRAFT);
+  await writeFile(draft, ADVICE + stringify(fields, { lineWidth: 0, aliasDuplicateObjects: false }));
+  const before = await readFields(draft);
+  let saved: T;
+  try {
+    // An editor's name may come with flags, so it needs a shell. That is given no text but the person's own.
+    const { status } = spawnSync(`${editor} ${DRAFT}`, { cwd: folder, shell: true, stdio: 'inherit' });
+    if (status !== 0) throw new Failure('failed', `The editor (${editor}) failed, so nothing was changed.`);
+    const after = Object.entries(await readFields(draft));
+    saved = await save(
+      Object.fromEntries(after.filter(([field, value]) => !sameJson(value, own(before, field)))),
+    );
+  } catch (error) {
+    throw failureOf(error).withHints(`Your text is kept in ${draft}`);
+  }
+  await rm(folder, { recursive: true });
+  return saved;
+}
+
+function chosenEditor(): string {
+  const named = process.env.VISUAL || process.env.EDITOR;
+  if (named) return named;
+  if (process.stdin.isTTY) return process.platform === 'win32' ? 'notepad' : 'vi';
+  throw new Failure('usage', 'Give the fields to change, with --set or --file, or name an editor in EDITOR.');
+}

@@ -1,0 +1,100 @@
+import { isUtf8 } from 'node:buffer';
+import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import type { Muster } from '@muster/client';
+import { isObject, messageOf, own } from '@muster/kernel';
+import { InvalidArgumentError, type Command } from 'commander';
+import { Failure } from '../failure';
+import { managerIdOf } from './find';
+
+/** Unchecked: the server knows the rules, and names each field that breaks one. */
+export type Fields = Record<string, unknown>;
+
+interface Setting {
+  path: string[];
+  value: unknown;
+}
+
+export interface FieldOptions {
+  title?: string;
+  reportsTo?: string;
+  set?: Setting[];
+  file?: string;
+}
+
+export function withFieldOptions(command: Command): Command {
+  return command
+    .option('--title <text>', 'a readable role title')
+    .option('--reports-to <agent>', 'its manager, or "none"')
+    .option(
+      '-s, --set <field=text>',
+      'set a field, such as identity.tone=calm; with := the value is JSON, as in strictMode:=true',
+      (text, earlier: Setting[] = []) => [...earlier, settingOf(text)],
+    )
+    .option('-f, --file <file>', 'take fields from JSON or YAML; - is standard input');
+}
+
+function settingOf(text: string): Setting {
+  const [, field, colon, value = ''] = /^([^=]+?)(:?)=(.*)$/s.exec(text) ?? [];
+  const path = field?.split('.');
+  if (!path || path.includes('')) throw new InvalidArgumentError('Write field=text, or field:=JSON.');
+  try {
+    return { path, value: colon ? JSON.parse(value) : value };
+  } catch {
+    throw new InvalidArgumentError('What follows := must be JSON. For text, use = alone.');
+  }
+}
+
+export function hasFields({ title, reportsTo, set, file }: FieldOptions): boolean {
+  return (title ?? reportsTo ?? set ?? file) !== undefined;
+}
+
+/**
+ * The file's fields, and the flags' over them. `whole` has the present value of each field that the server will
+ * replace rather than merge, so that setting one key of it keeps the others.
+ */
+export async function fieldsOf(api: Muster, options: FieldOptions, whole: Fields = {}): Promise<Fields> {
+  const { title, reportsTo, set = [], file } = options;
+  let fields = file === undefined ? {} : await readFields(file);
+  for (const { path, value } of set) {
+    const [field = ''] = path;
+    const present = own(whole, field);
+    const start = present === undefined ? fields : { [field]: present, ...fields };
+    fields = withValue(start, path, value) as Fields;
+  }
+  if (title !== undefined) fields.title = title;
+  if (reportsTo !== undefined) fields.reportsTo = await managerIdOf(api, reportsTo);
+  return fields;
+}
+
+function withValue(target: unknown, [key, ...rest]: string[], value: unknown): unknown {
+  if (key === undefined) return value;
+  const record = isObject(target) ? target : {};
+  return { ...record, [key]: withValue(own(record, key), rest, value) };
+}
+
+export async function readFields(file: string): Promise<Fields> {
+  const { parseDocument } = await import('yaml');
+  try {
+    const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
+    if (!isUtf8(bytes)) throw new Error('It is not UTF-8.');
+    const document = parseDocument(bytes.toString(), { resolveKnownTags: false });
+    const [fault] = [...document.errors, ...document.warnings];
+    // The lines after the first quote the file, which may hold a password.
+    if (fault) throw new Error(fault.message.replace(/:\n.*/s, '.'));
+    const fields: unknown = document.toJS({ reviver: finite });
+    if (isObject(fields)) return fields;
+    throw new Error('It must map the names of fields to their values.');
+  } catch (error) {
+    throw new Failure('failed', `Cannot read fields from ${file === '-' ? 'standard input' : file}.`, {
+      hints: [messageOf(error)],
+    });
+  }
+}
+
+/** JSON would send such a number as null, which clears a field. */
+function finite(key: unknown, value: unknown): unknown {
+  if (typeof value === 'number' && !Number.isFinite(value))
+    throw new Error(`${String(key)} is not a finite number.`);
+  return value;
+}

@@ -1,0 +1,118 @@
+import type { Input, Muster, MusterEvent } from '@muster/client';
+import type { Command } from 'commander';
+import { agentFilter, nameFinder } from '../agents/find';
+import { AGENT, examples, list } from '../arguments';
+import { MAX_PAGE, online, type Session } from '../connection/session';
+import { cents, time } from '../output/format';
+import { print, styled, tell, type Line } from '../output/terminal';
+import { OutageNotice, untilInterrupted } from './interruption';
+
+type Filter = Input<'streamEvents'>;
+
+interface Options {
+  follow?: boolean;
+  after?: string;
+  type?: Filter['types'];
+  agent?: string;
+}
+
+/** The feed's word for its beginning is to leave `after` out. */
+const START = 'start';
+
+const WIDEST_TYPE = 'BudgetWarningRaised'.length;
+
+export function addEvents(muster: Command): void {
+  muster
+    .command('events')
+    .summary('Print the event feed, or follow it.')
+    .description(
+      'Print the event feed, oldest first. With --json, each line is one CloudEvent, with its cursor.',
+    )
+    .option('-f, --follow', 'print what happens from now on, until Ctrl-C')
+    .option('--after <cursor>', `go on after this event; or "now", or "${START}"`)
+    .option('--type <types>', 'event types, separated by commas', list)
+    .option('--agent <agent>', AGENT)
+    .addHelpText('after', examples('events --follow --type BudgetHardStopped --json'))
+    .action(online(printEvents));
+}
+
+async function printEvents(session: Session, options: Options): Promise<void> {
+  const { api } = session;
+  const { follow, type: types, after = follow ? 'now' : START } = options;
+  const filter = {
+    types,
+    after: after === START ? undefined : after,
+    agentId: await agentFilter(api, options.agent),
+  };
+  const lineOf = session.isJson ? (event: MusterEvent) => JSON.stringify(event) : describer(api);
+  for await (const event of (follow ? following : soFar)(api, filter)) await print([await lineOf(event)]);
+}
+
+async function* soFar(api: Muster, filter: Filter): AsyncGenerator<MusterEvent> {
+  for (let { after } = filter, isDone = false; !isDone;) {
+    const page = await api.listEvents({ ...filter, after, limit: MAX_PAGE });
+    yield* page.items as unknown as MusterEvent[];
+    [after, isDone] = [page.nextCursor, page.caughtUp];
+  }
+}
+
+async function* following(api: Muster, filter: Filter): AsyncGenerator<MusterEvent> {
+  // The iterator would try a wrong address for ever. This fails at once, and settles when `now` is.
+  const { nextCursor } = await api.listEvents({ ...filter, limit: 1 });
+  const [signal, outage] = [untilInterrupted(), new OutageNotice()];
+  await tell(['Following the feed. Ctrl-C ends it.']);
+  yield* api.events(
+    { ...filter, after: filter.after === 'now' ? nextCursor : filter.after },
+    { signal, onConnect: () => outage.up(), onInterruption: (cause) => outage.down(cause) },
+  );
+}
+
+function describer(api: Muster): (event: MusterEvent) => Promise<Line> {
+  const lookUp = nameFinder(api);
+  // What the feed itself says is newer than an earlier look-up, and is all that a subscriber has.
+  const names = new Map<string, string>();
+  return async (event) => {
+    const { subject, type, actorname } = event;
+    const named = nameIn(event);
+    if (subject !== undefined && named !== undefined) names.set(subject, named);
+    const agent = subject === undefined ? undefined : (names.get(subject) ?? (await lookUp(subject)));
+    return [
+      styled('dim', `${time(event.time)}  `),
+      styled(type === 'BudgetHardStopped' ? 'red' : 'bold', type.padEnd(WIDEST_TYPE + 2)),
+      [agent, detailOf(event)].filter(Boolean).join(': '),
+      styled('dim', `  by ${actorname}`),
+    ];
+  };
+}
+
+function nameIn({ type, data }: MusterEvent): string | undefined {
+  if (type === 'AgentCreated') return data.definition.name;
+  if (type === 'AgentRevealed') return data.agent.name;
+  return type === 'ProfileEdited' || type === 'AgentReverted' ? data.changes.name : undefined;
+}
+
+function detailOf({ type, data }: MusterEvent): string | undefined {
+  switch (type) {
+    case 'ProfileEdited':
+    case 'AgentReverted':
+      return `version ${data.version} (${Object.keys(data.changes).join(', ')})`;
+    case 'SelfEditProposed':
+    case 'SelfEditApproved':
+    case 'SelfEditRejected':
+      return data.proposalId;
+    case 'SkillSaved':
+    case 'SkillDeleted':
+      return data.id;
+    case 'LabelSet':
+    case 'LabelRemoved':
+      return data.label;
+    case 'RunLogged':
+      return `${data.run.id} is ${data.run.status}, at ${cents(data.run.costCents)}`;
+    case 'BudgetWarningRaised':
+    case 'BudgetHardStopped':
+    case 'BudgetStopLifted':
+      return `${cents(data.spentCents)} of ${cents(data.capCents)}`;
+    default:
+      return undefined;
+  }
+}
