@@ -1,6 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { ok } from '../support/api';
 import { useMuster } from '../support/muster';
+import { shellOf } from '../support/shell';
 
 const muster = useMuster();
 
@@ -56,7 +57,7 @@ describe.each([
     const { id } = await result('propose_self_edit', { reason: 'Asked to be brief.', persona: 'Terse.' });
     const prompt = async () => (await admin.read(`/v1/agents/${agent.id}/prompt`)).text;
     expect(await prompt()).not.toContain('Terse.');
-    await ok(admin.post(`agents/${agent.id}/self-edits/${id}/approve`));
+    expect(await shellOf(await admin.member('editor')).text('self-edits approve', id)).toContain('+Terse.');
     expect(await prompt()).toContain('Terse.');
     expect((await result('list_my_proposals')).items).toMatchObject([{ id, status: 'approved' }]);
   });

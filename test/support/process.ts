@@ -78,12 +78,18 @@ export class MusterProcess extends Process {
   }
 }
 
-/** Runs the built `muster` command. */
-export function cli(args, settings = {}) {
+export const MUSTER = resolve(ROOT, 'dist/apps/cli/src/main.js');
+
+/** Runs a program to its end. */
+export function outcomeOf(command, args, settings = {}, { cwd, input } = {}) {
   return new Promise((done) => {
-    const command = [resolve(ROOT, 'dist/apps/cli/src/main.js'), ...args];
-    execFile(process.execPath, command, { env: environment(settings) }, (error, stdout, stderr) =>
-      done({ status: error?.code ?? 0, stdout, stderr }),
+    const { stdin } = execFile(command, args, { cwd, env: environment(settings) }, (error, stdout, stderr) =>
+      done({ status: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
     );
+    if (input !== undefined) stdin.end(input);
   });
 }
+
+/** Runs the built `muster` command. */
+export const cli = (args, settings, options) =>
+  outcomeOf(process.execPath, [MUSTER, ...args], settings, options);

@@ -22,7 +22,7 @@ export function addSelfEdits(muster: Command): void {
     selfEdits.command(name).description(description).argument('<proposal-id>');
 
   selfEdits
-    .command('list')
+    .command('list', { isDefault: true })
     .description('List proposals, newest first.')
     .addOption(new Option('--status <status>').choices([...STATUSES, 'all']).default('pending'))
     .option('--agent <agent>', AGENT)

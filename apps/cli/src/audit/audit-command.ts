@@ -12,7 +12,7 @@ export function addAudit(muster: Command): void {
     .addHelpText(
       'after',
       examples(
-        'audit list --agent scout --exclude-type RunLogged',
+        'audit --agent scout --exclude-type RunLogged',
         'audit keys -o keys.json',
         'audit seal -o seal.json',
         'audit export -o history.ndjson',
@@ -20,7 +20,7 @@ export function addAudit(muster: Command): void {
       ),
     );
 
-  filtered(audit.command('list').description('List what happened, newest first.'))
+  filtered(audit.command('list', { isDefault: true }).description('List what happened, newest first.'))
     .addOption(limitOption())
     .action(online(listEntries));
   filtered(audit.command('export').description('Stream the history, oldest first.'))

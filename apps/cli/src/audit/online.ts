@@ -1,5 +1,5 @@
 import type { Input } from '@muster/client';
-import { agentFilter } from '../agents/find';
+import { agentFilter, nameFinder } from '../agents/find';
 import type { Session } from '../connection/session';
 import { Failure, failureOf, rootCause } from '../failure';
 import { deliver } from '../output/files';
@@ -19,12 +19,18 @@ export async function listEntries(
   { agent, limit, ...filter }: Filter & { limit: number },
 ): Promise<void> {
   const query = { ...filter, agentId: await agentFilter(session.api, agent) };
+  const entries = await session.newest('listAudit', query, limit);
+  const names = new Map<string | null, string>();
+  const nameOf = nameFinder(session.api);
+  if (!session.isJson)
+    for (const { agentId } of entries) if (agentId) names.set(agentId, await nameOf(agentId));
   await session.list(
-    await session.newest('listAudit', query, limit),
+    entries,
     {
       TIME: (entry) => time(entry.time),
       TYPE: ({ type }) => type,
       ACTOR: ({ actor }) => actor.name,
+      AGENT: ({ agentId }) => names.get(agentId) ?? '-',
       SUMMARY: ({ summary }) => summary,
     },
     'No entry matches.',

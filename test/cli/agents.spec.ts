@@ -1,0 +1,124 @@
+import { readFileSync } from 'node:fs';
+import { ok } from '../support/api';
+import { useMuster } from '../support/muster';
+import { failure, shellOf } from '../support/shell';
+
+const muster = useMuster();
+
+let admin, shell;
+beforeEach(async () => {
+  admin = await muster.workspace();
+  shell = shellOf(admin);
+});
+
+const scout = () => admin.read('agents/@scout');
+
+describe('agents', () => {
+  it('are created, edited, compared, reverted and cloned', async () => {
+    const lead = await admin.createAgent({ name: 'lead' });
+    await shell.text('agents create scout --reports-to lead -s persona=Curious. -s monthlyBudgetCents:=500');
+    expect(await scout()).toMatchObject({ title: 'scout', reportsTo: lead.id, monthlyBudgetCents: 500 });
+
+    const change = '@@ -1,1 +1,1 @@\n-Curious.\n+Brief.\n';
+    expect(await shell.text('agents edit scout -s persona=Brief. -m', 'Less talk')).toContain(change);
+    expect(await shell.text('agents diff scout')).toContain(change);
+    expect(await shell.json('agents revert scout v1')).toMatchObject({ version: 3, persona: 'Curious.' });
+    expect(await shell.json('agents clone scout ranger --from 2')).toMatchObject({
+      name: 'ranger',
+      persona: 'Brief.',
+    });
+
+    const history = await shell.rows('agents history scout');
+    expect(history.map(([version, , cause, , what]) => [version, cause, what])).toEqual([
+      ['VERSION', 'CAUSE', 'CHANGE'],
+      ['3', 'revert to 1', 'persona'],
+      ['2', 'edit', 'Less talk (persona)'],
+      ['1', 'create', '-'],
+    ]);
+    expect(await shell.text('agents show scout 2')).toMatch(/reportsTo +lead\n.*\npersona\n {2}Brief\.\n/s);
+    expect((await shell.rows('agents chart')).map(([name]) => name).join()).toBe(
+      'NAME,lead,  ranger,  scout',
+    );
+  });
+
+  it('are listed by a filter, paused and deleted', async () => {
+    await admin.createAgent({ name: 'lead' });
+    const { id } = await admin.createAgent({ name: 'scout' });
+    await shell.text('agents pause scout');
+    expect(await shell.rows('agents list --status paused')).toEqual([
+      ['NAME', 'STATUS', 'VERSION', 'ROLE', 'TITLE'],
+      ['scout', 'paused by manual', '1', '-', 'Tester'],
+    ]);
+    await shell.text('agents delete scout');
+    expect((await shell.json('agents list')).items).toMatchObject([{ name: 'lead' }]);
+    expect(await shell.text('agents show', id)).toMatch(/status +deleted/);
+  });
+
+  it('take fields from standard input as Windows saves them, with the flags over them', async () => {
+    const yaml = '\ufefftitle: Old\r\npersona: |-\r\n  Zwölf\r\n  十二\r\n';
+    await shell.piping(yaml).text('agents create scout -f - --title New');
+    expect(await scout()).toMatchObject({ title: 'New', persona: 'Zwölf\n十二' });
+  });
+
+  it('keep the rest of a runtime policy when one key is set', async () => {
+    await admin.createAgent({ name: 'scout', runtime_policy: { version: 1, max_iterations: 7 } });
+    await shell.text('agents edit scout -s runtime_policy.bootstrap_max_chars:=5000');
+    expect((await scout()).runtime_policy).toMatchObject({ max_iterations: 7, bootstrap_max_chars: 5000 });
+  });
+
+  it("are changed in the person's editor, whose text is kept if it is refused", async () => {
+    await admin.createAgent({ name: 'scout', persona: 'Curious.' });
+    const editing = (change) =>
+      shell.with({ EDITOR: `sed -i.old 's/${change}/'`, TMPDIR: shell.cwd }).run('agents edit scout');
+    expect(await editing('Curious/Brief')).toMatchObject({ status: 0 });
+
+    const refused = await editing('strictMode: false/strictMode: perhaps');
+    expect(refused).toMatchObject(failure(1, /strictMode/));
+    expect(readFileSync(/kept in (.*)/.exec(refused.stderr)[1], 'utf8')).toContain('perhaps');
+    expect(await scout()).toMatchObject({ version: 2, persona: 'Brief.' });
+  });
+});
+
+describe('self-edits', () => {
+  it('are decided by their id alone, and a stale one can only be rejected', async () => {
+    const agent = await admin.createAgent({ name: 'scout', persona: 'Wordy.', selfEdit: { enabled: true } });
+    const itself = await admin.asAgent(agent);
+    const propose = (persona) =>
+      ok(itself.post('/v1/agents/@scout/self-edits', { reason: 'Why not', persona }));
+    const [first, second] = [await propose('Terse.'), await propose('Silent.')];
+
+    const program = shellOf(await admin.member('editor', { kind: 'service' }));
+    expect(await program.run('self-edits approve', first.id)).toMatchObject(failure(3, /human/));
+    expect(await shell.text('self-edits approve', first.id)).toMatch(/\+Terse\..*which made version 2/s);
+    expect((await shell.rows('self-edits')).slice(1)).toEqual([[second.id, 'scout', 'stale', 'Why not']]);
+    expect(await shell.run('self-edits approve', second.id)).toMatchObject({ status: 5 });
+    expect(await shell.json('self-edits reject', second.id, '-m', 'Too late')).toMatchObject({
+      status: 'rejected',
+      comment: 'Too late',
+    });
+    expect(await scout()).toMatchObject({ version: 2, persona: 'Terse.' });
+  });
+});
+
+describe('a failure', () => {
+  it.each([
+    ['agents edit scout -s strictMode=yes', 1, /strictMode must be/],
+    ['agents edit scout -f absent.yaml', 1, /Cannot read fields from absent.yaml/],
+    ['agents edit scout', 2, /--set or --file/],
+    ['agents revert scout last', 2, /whole number/],
+    ['agents list --token nonsense', 3, /token/],
+    ['agents show nobody', 4, /no agent nobody/],
+    ['self-edits approve nothing', 4, /no proposal nothing/],
+    ['agents create scout', 5, /scout/],
+    ['agents edit scout --title New --if-match 7', 5, /version/],
+  ])('of `%s` has the status %i, names its cause and changes nothing', async (words, status, cause) => {
+    const before = await admin.createAgent({ name: 'scout' });
+    expect(await shell.run(words)).toMatchObject({ ...failure(status, cause), stdout: '' });
+    expect(await scout()).toEqual(before);
+  });
+
+  it('is JSON with --json', async () => {
+    const { stderr } = await shell.run('agents create scout -s colour=red --json');
+    expect(JSON.parse(stderr).error).toMatchObject({ errors: [{ path: 'colour' }] });
+  });
+});
