@@ -47,7 +47,7 @@ describe('agents', () => {
     await shell.text('agents pause scout');
     expect(await shell.rows('agents list --status paused')).toEqual([
       ['NAME', 'STATUS', 'VERSION', 'ROLE', 'TITLE'],
-      ['scout', 'paused by manual', '1', '-', 'Tester'],
+      ['scout', 'paused by hand', '1', '-', 'Tester'],
     ]);
     await shell.text('agents delete scout');
     expect((await shell.json('agents list')).items).toMatchObject([{ name: 'lead' }]);
@@ -62,8 +62,11 @@ describe('agents', () => {
 
   it('keep the rest of a runtime policy when one key is set', async () => {
     await admin.createAgent({ name: 'scout', runtime_policy: { version: 1, max_iterations: 7 } });
-    await shell.text('agents edit scout -s runtime_policy.bootstrap_max_chars:=5000');
-    expect((await scout()).runtime_policy).toMatchObject({ max_iterations: 7, bootstrap_max_chars: 5000 });
+    await shell.text('agents edit scout -s runtime_policy.context.bootstrap_max_chars:=5000');
+    expect((await scout()).runtime_policy).toMatchObject({
+      max_iterations: 7,
+      context: { bootstrap_max_chars: 5000 },
+    });
   });
 
   it("are changed in the person's editor, whose text is kept if it is refused", async () => {
