@@ -42,15 +42,16 @@ describe('agents', () => {
   });
 
   it('are listed by a filter, paused and deleted', async () => {
-    await admin.createAgent({ name: 'lead' });
     const { id } = await admin.createAgent({ name: 'scout' });
+    await admin.createAgent({ name: 'aide', reportsTo: id });
     await shell.text('agents pause scout');
     expect(await shell.rows('agents list --status paused')).toEqual([
       ['NAME', 'STATUS', 'VERSION', 'ROLE', 'TITLE'],
       ['scout', 'paused by hand', '1', '-', 'Tester'],
     ]);
-    await shell.text('agents delete scout');
-    expect((await shell.json('agents list')).items).toMatchObject([{ name: 'lead' }]);
+    expect(await shell.run('agents delete scout')).toMatchObject(failure(5, /--reassign-to/));
+    await shell.text('agents delete scout --reassign-to none');
+    expect((await shell.json('agents list')).items).toMatchObject([{ name: 'aide', reportsTo: null }]);
     expect(await shell.text('agents show', id)).toMatch(/status +deleted/);
   });
 
@@ -60,8 +61,8 @@ describe('agents', () => {
     expect(await scout()).toMatchObject({ title: 'New', persona: 'Zwölf\n十二' });
   });
 
-  it('keep the rest of a runtime policy when one key is set', async () => {
-    await admin.createAgent({ name: 'scout', runtime_policy: { version: 1, max_iterations: 7 } });
+  it('get a runtime policy key by key', async () => {
+    await shell.text('agents create scout -s runtime_policy.max_iterations:=7');
     await shell.text('agents edit scout -s runtime_policy.context.bootstrap_max_chars:=5000');
     expect((await scout()).runtime_policy).toMatchObject({
       max_iterations: 7,

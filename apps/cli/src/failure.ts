@@ -72,6 +72,12 @@ export function failureOf(error: unknown): Failure {
 function refusalOf({ status, code, message, errors }: MusterError): Failure {
   if (code === 'workspace_required')
     return new Failure('usage', 'You are in several workspaces. Name one with --workspace.', { code });
+  if (code === 'has_reports')
+    return new Failure(
+      'conflict',
+      'Other agents report to this one. Give --reassign-to a manager, or "none".',
+      { code },
+    );
   const faults = errors.map((error) => `${error.path} ${error.message}`);
   const hints = faults.filter((fault) => !message.includes(fault));
   return new Failure(KIND_OF_STATUS[status] ?? 'failed', message, { code, errors, hints });

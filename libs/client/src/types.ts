@@ -8,15 +8,18 @@ export type Policy = Schemas['EffectivePolicy'];
 
 export type OperationId = keyof operations;
 
+/** It fits a type only if none of that type's fields is required. */
+type Nothing = Record<string, never>;
+
 type Given<T> = [NonNullable<T>] extends [never] ? unknown : NonNullable<T>;
 
 type BodyOf<Operation> = Operation extends { requestBody: { content: infer Content } }
-  ? NonNullable<unknown> extends Content[keyof Content]
+  ? Nothing extends Content[keyof Content]
     ? { body?: Content[keyof Content] }
     : { body: Content[keyof Content] }
   : unknown;
 
-type OrNothing<T> = unknown extends T ? Record<string, never> : T;
+type OrNothing<T> = unknown extends T ? Nothing : T;
 
 /** The parts of the path and the query side by side, and the `body`. */
 export type Input<Id extends OperationId> = OrNothing<
@@ -57,7 +60,7 @@ export interface CallOptions {
 }
 
 export type Arguments<Id extends OperationId> =
-  NonNullable<unknown> extends Input<Id>
+  Nothing extends Input<Id>
     ? [input?: Input<Id>, options?: CallOptions]
     : [input: Input<Id>, options?: CallOptions];
 

@@ -29,7 +29,7 @@ export function withFieldOptions(command: Command): Command {
     .option(
       '-s, --set <field=text>',
       'set a field, such as identity.tone=calm; with := the value is JSON, as in strictMode:=true',
-      (text, earlier: Setting[] = []) => [...earlier, settingOf(text)],
+      (text, earlier: Setting[] | undefined) => [...(earlier ?? []), settingOf(text)],
     )
     .option('-f, --file <file>', 'take fields from JSON or YAML; - is standard input');
 }
@@ -58,13 +58,18 @@ export async function fieldsOf(api: Muster, options: FieldOptions, whole: Fields
   let fields = file === undefined ? {} : await readFields(file);
   for (const { path, value } of set) {
     const [field = ''] = path;
-    const present = own(whole, field);
+    const present = field === 'runtime_policy' ? versioned(whole[field]) : own(whole, field);
     const start = present === undefined ? fields : { [field]: present, ...fields };
     fields = withValue(start, path, value) as Fields;
   }
   if (title !== undefined) fields.title = title;
   if (reportsTo !== undefined) fields.reportsTo = await managerIdOf(api, reportsTo);
   return fields;
+}
+
+/** An agent without a policy has `{}`, and one with any key must name its version. */
+function versioned(policy: unknown): Fields {
+  return { version: 1, ...(isObject(policy) && policy) };
 }
 
 function withValue(target: unknown, [key, ...rest]: string[], value: unknown): unknown {
