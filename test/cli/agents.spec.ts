@@ -55,11 +55,14 @@ describe('agents', () => {
     expect(await shell.text('agents show', id)).toMatch(/status +deleted/);
   });
 
-  it('take fields from standard input as Windows saves them, with the flags over them', async () => {
-    const yaml = '\ufefftitle: Old\r\npersona: |-\r\n  Zwölf\r\n  十二\r\n';
-    await shell.piping(yaml).text('agents create scout -f - --title New');
-    expect(await scout()).toMatchObject({ title: 'New', persona: 'Zwölf\n十二' });
-  });
+  it.each(['\r\n', '\r'])(
+    'take piped fields whose lines end in %j, with the flags over them',
+    async (end) => {
+      const yaml = ['\ufefftitle: Old', 'persona: |-', '  Zwölf', '  十二', ''].join(end);
+      await shell.piping(yaml).text('agents create scout -f - --title New');
+      expect(await scout()).toMatchObject({ title: 'New', persona: 'Zwölf\n十二' });
+    },
+  );
 
   it('get a runtime policy key by key', async () => {
     await shell.text('agents create scout -s runtime_policy.max_iterations:=7');

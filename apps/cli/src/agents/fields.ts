@@ -83,7 +83,8 @@ export async function readFields(file: string): Promise<Fields> {
   try {
     const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
     if (!isUtf8(bytes)) throw new Error('It is not UTF-8.');
-    const document = parseDocument(bytes.toString(), { resolveKnownTags: false });
+    // YAML ends a line at a lone CR too, which the library does not.
+    const document = parseDocument(bytes.toString().replace(/\r\n?/g, '\n'), { resolveKnownTags: false });
     const [fault] = [...document.errors, ...document.warnings];
     // The lines after the first quote the file, which may hold a password.
     if (fault) throw new Error(fault.message.replace(/:\n.*/s, '.'));
