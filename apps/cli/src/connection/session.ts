@@ -26,12 +26,12 @@ export class Session {
     this.patientApi = connect({ ...target, retries: 0, timeoutMs: LONG_WORK_MS });
   }
 
-  all<Id extends ListId>(list: Id, input: Input<Id>): Promise<Item<Id>[]> {
+  all<Id extends ListId>(list: Id, input: Input<Id> & object): Promise<Item<Id>[]> {
     return this.api.all(list, ...([{ ...input, limit: MAX_PAGE }] as unknown as Arguments<Id>));
   }
 
   /** The start of a list that has its newest items first. The person is told if there are more. */
-  async newest<Id extends ListId>(list: Id, input: Input<Id>, limit: number): Promise<Item<Id>[]> {
+  async newest<Id extends ListId>(list: Id, input: Input<Id> & object, limit: number): Promise<Item<Id>[]> {
     const call = [{ ...input, limit: Math.min(limit + 1, MAX_PAGE) }] as unknown as Arguments<Id>;
     const items: Item<Id>[] = [];
     for await (const item of this.api.each(list, ...call)) if (items.push(item) > limit) break;
