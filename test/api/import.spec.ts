@@ -345,7 +345,7 @@ describe('export', () => {
       skills: ['own'],
       ownSkills: [{ slug: 'own', name: 'Own', description: 'Mine', body: '---\n' }],
       contextSize: 100_000,
-      runtime_policy: { subagents: { max_depth: 2 } },
+      runtime_policy: { version: 1, children: { max_depth: 2 } },
       selfEdit: { enabled: true, fields: ['persona'] },
       mail: { address: 'a@b.test', imapPort: 993 },
       metadata: { name: 'Other', ratio: 0.5 },
