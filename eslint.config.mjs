@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import ts from 'typescript-eslint';
 
 /** Each library may import only those in the layers above its own. */
@@ -59,11 +60,11 @@ const importRules = LAYERS.flatMap((layer, depth) =>
 );
 
 export default defineConfig(
-  { ignores: ['dist', 'coverage', '.muster', '**/generated'] },
+  { ignores: ['dist', 'coverage', 'test-results', '.muster', '**/generated'] },
   js.configs.recommended,
   { files: ['**/*.mjs'], languageOptions: { globals: { console: 'readonly', process: 'readonly' } } },
   {
-    files: ['{apps,libs,tools}/**/*.ts'],
+    files: ['{apps,libs,tools}/**/*.{ts,tsx}'],
     ignores: ['**/*.spec.ts'],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { project: 'tsconfig.json' } },
@@ -78,6 +79,12 @@ export default defineConfig(
       // A validated request is plain data, though a class declares its shape.
       '@typescript-eslint/no-misused-spread': 'off',
     },
+  },
+  {
+    files: ['apps/console/**/*.{ts,tsx}'],
+    ignores: ['**/*.spec.ts'],
+    extends: [reactHooks.configs.flat.recommended],
+    languageOptions: { parserOptions: { project: 'apps/console/tsconfig.json' } },
   },
   { files: ['test/**/*.ts', '**/*.spec.ts'], extends: [ts.configs.recommended] },
   importRules,

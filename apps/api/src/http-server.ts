@@ -18,6 +18,7 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { AppModule } from './app.module';
+import { serveConsole } from './console';
 import { serveOpenApi } from './openapi';
 import type { Platform } from './platform';
 
@@ -54,6 +55,7 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
   app.useGlobalPipes(new ValidationPipe());
   app.useGlobalFilters(new ProblemFilter());
   serveOpenApi(app);
+  await serveConsole(fastify);
   return app;
 }
 

@@ -1,13 +1,13 @@
 import { CreateWorkspace, Memberships } from '@muster/identity';
 import { ADMIN_TOKEN_FILE, FIRST_WORKSPACE } from '@muster/kernel';
-import { LOCAL_ADMIN } from '@muster/local-stack';
+import { LOCAL_ADMIN, SECRETS_FILE } from '@muster/local-stack';
 import { CommandBus } from '@nestjs/cqrs';
 import type { Muster } from './start';
 
 /** With the local provider, makes the first workspace. Returns what to tell the person who started it. */
 export async function welcome({ url, app, platform }: Muster): Promise<string> {
   const { localProvider, folder, ids } = platform;
-  const headline = `Muster is at ${url}, and its API is documented at ${url}/docs`;
+  const headline = `Muster is at ${url}, where its console is. The API is documented at ${url}/docs`;
   if (!localProvider) return headline;
 
   const workspaces = await app.get(Memberships).allWorkspaces();
@@ -26,7 +26,8 @@ export async function welcome({ url, app, platform }: Muster): Promise<string> {
   return [
     headline,
     '',
-    `Try it as the local admin, whose token is also in ${folder.path(ADMIN_TOKEN_FILE)}:`,
+    `Sign in to the console with adminPassword from ${folder.path(SECRETS_FILE)}.`,
+    `Or call the API as the local admin, whose token is also in ${folder.path(ADMIN_TOKEN_FILE)}:`,
     '',
     `  curl ${url}/v1/admin/agents -H 'X-Workspace-Id: ${workspaceId}' -H 'Authorization: Bearer ${token}'`,
   ].join('\n');

@@ -4,3 +4,4 @@ export * from './local-mongod';
 export * from './local-provider';
 export * from './mongod-binary';
 export * from './ports';
+export { SECRETS_FILE } from './provider-secrets';

@@ -87,7 +87,7 @@ export class CodeFlowGuard extends AuthGuard(CODE_FLOW) {
 }
 
 function begin(request: FastifyRequest): Flow {
-  const { returnTo = '/v1/me' } = request.query as { returnTo?: unknown };
+  const { returnTo = '/' } = request.query as { returnTo?: unknown };
   if (typeof returnTo !== 'string' || !LOCAL_PATH.test(returnTo))
     throw Refused.field('returnTo', 'must be a path on this site');
   return { state: randomToken(), nonce: randomToken(), verifier: randomToken(), returnTo };

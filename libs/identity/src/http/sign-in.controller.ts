@@ -9,6 +9,7 @@ import { OidcSettings } from '../authentication/oidc-settings';
 import { Sessions } from '../authentication/sessions';
 import { SignOut } from '../commands/sign-out';
 import type { Visitor } from '../domain/caller';
+import { permissionsOf, type Permission } from '../domain/roles';
 import { membershipOf, type Membership } from '../domain/workspace';
 import { Memberships } from '../read-models/memberships';
 import { CodeFlowGuard, FLOW, signInFailed } from './code-flow.guard';
@@ -22,7 +23,7 @@ export interface Me {
   groups: string[];
   /** Listed in MUSTER_ADMINS. */
   isOperator: boolean;
-  workspaces: (Membership & { id: string; name: string })[];
+  workspaces: (Membership & { id: string; name: string; permissions: Permission[] })[];
   /** With a session cookie, send it as X-CSRF-Token on every change. */
   csrfToken: string | null;
 }
@@ -78,7 +79,8 @@ export class SignInController {
   async getMe(@Visit() { principal, isOperator, session }: Visitor): Promise<Me> {
     const workspaces = (await this.memberships.allWorkspaces()).flatMap((workspace) => {
       const membership = membershipOf(workspace, principal);
-      return membership ? [{ id: workspace.id, name: workspace.name, ...membership }] : [];
+      if (!membership) return [];
+      return { id: workspace.id, name: workspace.name, ...membership, permissions: permissionsOf(membership.roles) };
     });
     const { subject, name, groups } = principal;
     return { subject, name, groups, isOperator, workspaces, csrfToken: session?.csrfToken ?? null };

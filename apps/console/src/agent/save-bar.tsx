@@ -1,0 +1,63 @@
+import { Button, Group, Paper, Stack, Text, TextInput } from '@mantine/core';
+import { useState, type ReactNode, type SubmitEvent } from 'react';
+import { useBeforeUnload, useBlocker, type Location } from 'react-router';
+import { hasStatus } from '../api/query-client';
+import { Dialog } from '../ui/dialog';
+import { Notice } from '../ui/notice';
+import classes from './agent.module.css';
+import type { Draft } from './draft';
+import { fieldLabel } from './field-labels';
+
+/** A draft lasts across the tabs of one agent at one moment. */
+function editorAt({ pathname, search }: Location): string {
+  return `${/\/agents\/[^/]+(?=(\/[^/]*)?$)/.exec(pathname)?.[0] ?? ''} ${new URLSearchParams(search).get('asOf') ?? ''}`;
+}
+
+/** Shown while there are unsaved changes, which it also guards. */
+export function SaveBar({ draft }: { draft: Draft }): ReactNode {
+  const [message, setMessage] = useState('');
+  const leaving = useBlocker(({ currentLocation, nextLocation }) => editorAt(currentLocation) !== editorAt(nextLocation));
+  useBeforeUnload((event) => event.preventDefault());
+
+  function onSubmit(event: SubmitEvent): void {
+    event.preventDefault();
+    draft.save(message.trim());
+  }
+
+  return (
+    <Paper component="form" aria-label="Unsaved changes" p="sm" shadow="lg" className={classes.saveBar} onSubmit={onSubmit}>
+      <Stack gap="xs">
+        {draft.error && (
+          <Notice tone="bad">
+            {hasStatus(draft.error, 412) ? 'Not saved: this agent has changed. Settle the conflict first.' : draft.error.message}
+          </Notice>
+        )}
+        <Group gap="xs">
+          <Text flex="1 1 12rem" lineClamp={1} pl={4}>
+            <b>Unsaved:</b> {draft.changed.map(fieldLabel).join(', ')}
+          </Text>
+          <TextInput aria-label="Change message" placeholder="Why? (optional)" flex="1 1 8rem" maxLength={500} value={message} onChange={({ target }) => setMessage(target.value)} />
+          <Button variant="default" onClick={draft.discard}>
+            Discard
+          </Button>
+          <Button type="submit" loading={draft.isSaving}>
+            Save
+          </Button>
+        </Group>
+      </Stack>
+      {leaving.state === 'blocked' && (
+        <Dialog title="Leave without saving?" onClose={() => leaving.reset()}>
+          <Text>Your changes to {draft.base.name} will be lost.</Text>
+          <Group justify="end" gap="xs" mt="md">
+            <Button variant="default" onClick={() => leaving.reset()} data-autofocus>
+              Stay
+            </Button>
+            <Button color="red.9" onClick={() => leaving.proceed()}>
+              Leave
+            </Button>
+          </Group>
+        </Dialog>
+      )}
+    </Paper>
+  );
+}

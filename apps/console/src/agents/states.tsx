@@ -1,0 +1,43 @@
+import { Group } from '@mantine/core';
+import type { Schemas } from '@muster/client';
+import { IconAlertTriangle, IconArchive, IconCircleCheck, IconCircleDashed, IconCircleX, IconClock, IconCoinOff, IconMoon, IconPlayerPause, IconPlayerPlay } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { Status, type Look } from '../ui/status';
+
+export const LIVE_STATES: Record<Schemas['AgentLiveState'] | Schemas['RunLiveState'], Look> = {
+  running: { label: 'Running', tone: 'good', icon: IconPlayerPlay },
+  blocked: { label: 'Blocked', tone: 'warn', icon: IconAlertTriangle },
+  failed: { label: 'Failed', tone: 'bad', icon: IconCircleX },
+  idle: { label: 'Idle', tone: 'quiet', icon: IconMoon },
+  neverRun: { label: 'Never run', tone: 'quiet', icon: IconCircleDashed },
+  queued: { label: 'Queued', tone: 'quiet', icon: IconClock },
+  succeeded: { label: 'Succeeded', tone: 'info', icon: IconCircleCheck },
+};
+
+export const LIFECYCLES: Record<Schemas['LifecycleStatus'], Look> = {
+  active: { label: 'Active', tone: 'good', icon: IconCircleCheck },
+  paused: { label: 'Paused', tone: 'warn', icon: IconPlayerPause },
+  archived: { label: 'Archived', tone: 'quiet', icon: IconArchive },
+};
+
+export type Standing = Pick<Schemas['Presence'], 'lifecycleStatus' | 'pausedBy'>;
+
+export function Lifecycle({ lifecycleStatus, pausedBy }: Standing): ReactNode {
+  if (lifecycleStatus !== 'paused') return <Status {...LIFECYCLES[lifecycleStatus]} />;
+  return (
+    <Group gap={4}>
+      {pausedBy.includes('hand') && <Status {...LIFECYCLES.paused} />}
+      {pausedBy.includes('budget') && <Status label="Budget stop" tone="bad" icon={IconCoinOff} />}
+    </Group>
+  );
+}
+
+/** What an agent is doing, and its lifecycle where that is not the usual one. */
+export function AgentState({ agent }: { agent: Schemas['Presence'] }): ReactNode {
+  return (
+    <Group gap={4}>
+      <Status {...LIVE_STATES[agent.liveState]} />
+      {agent.lifecycleStatus !== 'active' && <Lifecycle {...agent} />}
+    </Group>
+  );
+}

@@ -1,0 +1,94 @@
+import { Button, Group, Menu, Pill, Switch, TagsInput } from '@mantine/core';
+import type { Input } from '@muster/client';
+import { IconChevronDown, IconDownload } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { useSearchParams } from 'react-router';
+import { useAgentChoices } from '../agents/agent-link';
+import { useDownloadUrl } from '../api/download-url';
+import { EVENT_TYPES } from '../api/event-types';
+import { useAll, usePages } from '../api/reads';
+import { useSession } from '../session/session';
+import { NoMatch } from '../ui/empty';
+import { ChoiceFilter } from '../ui/filters';
+import { Loaded } from '../ui/loaded';
+import { MomentInput } from '../ui/moment-input';
+import { PageHeader } from '../ui/page-header';
+import { useSetParams } from '../ui/url-state';
+import { Timeline } from './timeline';
+
+type Filter = Omit<Input<'exportAudit'>, 'format'>;
+
+export function AuditPage(): ReactNode {
+  const { workspace } = useSession();
+  const [params] = useSearchParams();
+  const setParams = useSetParams();
+  const { agentId, actor, from, to, correlationId, type, runs }: Partial<Record<string, string>> = Object.fromEntries(params);
+  const filter: Filter = { agentId, actor, from, to, correlationId, type: type?.split(',') };
+  // Run reports would drown out the rest. An export keeps them, so that it can be verified.
+  const entries = usePages('listAudit', { ...filter, excludeType: (runs ?? type) ? undefined : ['RunLogged'] });
+
+  const seen = entries.data ?? [];
+  const members = useAll('listMembers', { ws: workspace.id }).data ?? [];
+  const actors = Object.fromEntries([
+    ...members.flatMap(({ subject }) => (subject.startsWith('group:') ? [] : [[subject, subject] as const])),
+    ...seen.map((entry) => [entry.actor.id, entry.actor.name] as const),
+  ]);
+  return (
+    <>
+      <PageHeader title="Audit" about="Everything that has happened here, newest first.">
+        <ExportMenu filter={filter} />
+      </PageHeader>
+      <Group gap="xs" align="end">
+        <ChoiceFilter param="agentId" label="Agent" any="Any agent" choices={useAgentChoices()} showsLabel />
+        <ChoiceFilter param="actor" label="Actor" any="Anyone" choices={actors} showsLabel />
+        <TagsInput
+          label="Event types"
+          placeholder={type ? undefined : 'Any type'}
+          flex="1 1 12rem"
+          data={[...new Set([...EVENT_TYPES, ...seen.map((entry) => entry.type)])].sort()}
+          value={filter.type ?? []}
+          onChange={(types) => setParams({ type: types.join(',') })}
+        />
+        <MomentInput label="From" value={from} onChange={(time) => setParams({ from: time })} />
+        <MomentInput label="Until" value={to} onChange={(time) => setParams({ to: time })} />
+      </Group>
+      <Group>
+        <Switch label="Show run reports" checked={!!runs} disabled={!!type} onChange={({ target }) => setParams({ runs: target.checked ? 'shown' : null })} />
+        {correlationId && <Pill>Request {correlationId}</Pill>}
+        {params.size > 0 && (
+          <Button variant="subtle" size="compact-sm" onClick={() => setParams(Object.fromEntries(Array.from(params.keys(), (name) => [name, null])))}>
+            Clear filters
+          </Button>
+        )}
+      </Group>
+      <Loaded from={entries} empty={<NoMatch />}>
+        {(all) => <Timeline entries={all} />}
+      </Loaded>
+    </>
+  );
+}
+
+function ExportMenu({ filter }: { filter: Filter }): ReactNode {
+  const downloadUrl = useDownloadUrl();
+  const isFiltered = Object.values(filter).some(Boolean);
+  const link = (label: string, query: Input<'exportAudit'>): ReactNode => (
+    <Menu.Item component="a" download href={downloadUrl('audit/export', query)}>
+      {label}
+    </Menu.Item>
+  );
+  return (
+    <Menu>
+      <Menu.Target>
+        <Button variant="default" leftSection={<IconDownload size={16} />} rightSection={<IconChevronDown size={14} />}>
+          Export
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown>
+        {link('Whole history as NDJSON, to verify or replay', { format: 'ndjson' })}
+        {link('Whole history as CSV', { format: 'csv' })}
+        {isFiltered && link('Filtered as NDJSON', { ...filter, format: 'ndjson' })}
+        {isFiltered && link('Filtered as CSV', { ...filter, format: 'csv' })}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,82 @@
+import { Button, Group, Paper, Stack, Text, Title } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import type { Schemas } from '@muster/client';
+import { IconChevronDown, IconChevronRight, IconHistory, IconRobot, IconServer, IconSettingsAutomation, IconUser, type Icon } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { AgentLink } from '../agents/agent-link';
+import { Change } from '../diff/diff-view';
+import { replacement } from '../diff/side-by-side';
+import { asOfSearch } from '../past/as-of';
+import { Facts } from '../ui/facts';
+import { IconButton } from '../ui/icon-button';
+import { Verbatim } from '../ui/verbatim';
+import classes from './timeline.module.css';
+
+type Entry = Schemas['AuditEntry'];
+
+const DAY = new Intl.DateTimeFormat('en', { dateStyle: 'full' });
+const CLOCK = new Intl.DateTimeFormat('en', { timeStyle: 'medium', hourCycle: 'h23' });
+
+const ACTORS: Record<Entry['actor']['kind'], Icon> = { human: IconUser, service: IconServer, agent: IconRobot, system: IconSettingsAutomation };
+
+export function Timeline({ entries }: { entries: Entry[] }): ReactNode {
+  const dayOf = ({ time }: Entry): string => DAY.format(new Date(time));
+  return [...new Set(entries.map(dayOf))].map((day) => (
+    <Stack key={day} gap="xs">
+      <Title order={2} size="h3">
+        {day}
+      </Title>
+      <Paper component="ol" aria-label={day} className={classes.day}>
+        {entries.map((entry) => dayOf(entry) === day && <Happening key={entry.id} entry={entry} />)}
+      </Paper>
+    </Stack>
+  ));
+}
+
+function Happening({ entry }: { entry: Entry }): ReactNode {
+  const [isOpen, { toggle }] = useDisclosure();
+  const { time, actor, agentId, summary, type } = entry;
+  const Actor = ACTORS[actor.kind];
+  return (
+    <li>
+      <time dateTime={time}>{CLOCK.format(new Date(time))}</time>
+      <span className={classes.actor} role="img" aria-label={actor.kind} title={actor.kind}>
+        <Actor size={16} />
+      </span>
+      <div>
+        <Text>{summary}</Text>
+        <Text size="xs" c="dimmed">
+          {actor.name} · {type}
+          {agentId && <> · <AgentLink id={agentId} /></>}
+        </Text>
+      </div>
+      <IconButton icon={isOpen ? IconChevronDown : IconChevronRight} label="Details" aria-expanded={isOpen} onClick={toggle} />
+      {isOpen && <Details entry={entry} />}
+    </li>
+  );
+}
+
+function Details({ entry: { id, time, actor, before, after, data, correlationId } }: { entry: Entry }): ReactNode {
+  const fields = Object.keys({ ...before, ...after });
+  return (
+    <Stack gap="sm" className={classes.details}>
+      {before && after ? (
+        fields.map((field) => <Change key={field} title={field} hunks={[replacement(before[field], after[field])]} />)
+      ) : (
+        <Paper p="sm" bg="var(--canvas)">
+          <Verbatim>{JSON.stringify(data, null, 2)}</Verbatim>
+        </Paper>
+      )}
+      <Facts facts={{ Time: time, "Actor's id": actor.id, 'Event id': id }} />
+      <Group gap="xs">
+        <Button component={Link} to={`/agents${asOfSearch(time)}`} variant="default" size="xs" leftSection={<IconHistory size={14} />}>
+          The registry at this moment
+        </Button>
+        <Button component={Link} to={`?${new URLSearchParams({ correlationId, runs: 'shown' }).toString()}`} variant="default" size="xs">
+          All from this request
+        </Button>
+      </Group>
+    </Stack>
+  );
+}

@@ -1,0 +1,18 @@
+import { replacement, rowsOf } from './side-by-side';
+
+const shown = (hunk) => rowsOf(hunk).map((row) => row.map((line) => line && `${line.number} ${line.text}`));
+
+it('pairs removed lines with added ones, and keeps the unchanged level', () => {
+  expect(shown({ oldStart: 4, newStart: 7, lines: [' a', '-b', '-c', '+B', ' d', '+e'] })).toEqual([
+    ['4 a', '7 a'],
+    ['5 b', '8 B'],
+    ['6 c', undefined],
+    ['7 d', '9 d'],
+    [undefined, '10 e'],
+  ]);
+});
+
+it('shows zero and false as values, and null as none', () => {
+  expect(shown(replacement(0, false))).toEqual([['1 0', '1 false']]);
+  expect(shown(replacement(null, 'x'))).toEqual([[undefined, '1 x']]);
+});

@@ -1,0 +1,45 @@
+import type { Schemas } from '@muster/client';
+
+export interface Line {
+  number: number;
+  text: string;
+  isChanged: boolean;
+}
+
+export type Row = [before: Line | undefined, after: Line | undefined];
+
+/** Sets each run of removed lines beside the lines that replace it. */
+export function rowsOf({ oldStart, newStart, lines }: Schemas['Hunk']): Row[] {
+  const before: (Line | undefined)[] = [];
+  const after: (Line | undefined)[] = [];
+  const level = (): void => {
+    before.length = after.length = Math.max(before.length, after.length);
+  };
+  let [old, now] = [oldStart, newStart];
+  for (const line of lines) {
+    const [mark, text] = [line[0], line.slice(1)];
+    const isChanged = mark !== ' ';
+    if (!isChanged) level();
+    if (mark !== '+') before.push({ number: old++, text, isChanged });
+    if (mark !== '-') after.push({ number: now++, text, isChanged });
+  }
+  level();
+  return Array.from(before, (line, at) => [line, after[at]]);
+}
+
+/** Two values that have no lines in common, as one hunk. */
+export function replacement(before: unknown, after: unknown): Schemas['Hunk'] {
+  const [removed, added] = [linesOf(before), linesOf(after)];
+  return {
+    oldStart: 1,
+    oldLines: removed.length,
+    newStart: 1,
+    newLines: added.length,
+    lines: [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)],
+  };
+}
+
+function linesOf(value: unknown): string[] {
+  if (value === null || value === undefined || value === '') return [];
+  return (typeof value === 'string' ? value : JSON.stringify(value, null, 2)).split('\n');
+}

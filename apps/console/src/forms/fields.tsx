@@ -1,0 +1,122 @@
+import {
+  Autocomplete,
+  Checkbox,
+  Group,
+  NativeSelect,
+  SimpleGrid,
+  Switch,
+  TagsInput,
+  Textarea,
+  TextInput,
+} from '@mantine/core';
+import type { ReactNode } from 'react';
+import { optionsOf } from '../ui/filters';
+import { MomentInput } from '../ui/moment-input';
+import { useField, type Field } from './form';
+
+export interface FieldProps {
+  path: string;
+  label: string;
+  description?: ReactNode;
+  placeholder?: string;
+  withAsterisk?: boolean;
+  /** For what goes into a request's path, where the server cannot say that it is missing. */
+  required?: boolean;
+  disabled?: boolean;
+  'data-autofocus'?: boolean;
+  /** What an emptied field stands for: null, or no key at all. */
+  blank?: 'null' | 'absent';
+}
+
+/** A field whose control holds a text, in which the empty one may stand for no value. */
+function useInput<T>(path: string, blank: FieldProps['blank']): Field<T | ''> {
+  const field = useField<T | '' | null | undefined>(path);
+  const nothing = blank === 'null' ? null : undefined;
+  return { ...field, value: field.value ?? '', set: (value) => field.set(value === '' && blank ? nothing : value) };
+}
+
+export function TextField({ path, blank, ...input }: FieldProps & { type?: 'password' }): ReactNode {
+  const { set, ...field } = useInput<string>(path, blank);
+  const autoComplete = input.type === 'password' ? 'new-password' : 'off';
+  return <TextInput {...input} {...field} autoComplete={autoComplete} onChange={({ target }) => set(target.value)} />;
+}
+
+export function SuggestField({ path, blank, suggestions, ...input }: FieldProps & { suggestions: string[] }): ReactNode {
+  const { set, ...field } = useInput<string>(path, blank);
+  return <Autocomplete {...input} {...field} data={[...new Set(suggestions)]} onChange={set} />;
+}
+
+export function LongTextField({ path, blank, rows = 3, ...input }: FieldProps & { rows?: number }): ReactNode {
+  const { set, ...field } = useInput<string>(path, blank);
+  return <Textarea {...input} {...field} autosize minRows={rows} maxRows={24} onChange={({ target }) => set(target.value)} />;
+}
+
+export function NumberField({ path, blank = 'null', ...input }: FieldProps): ReactNode {
+  const { set, ...field } = useInput<number>(path, blank);
+  return <TextInput {...input} {...field} type="number" step="any" onChange={({ target }) => set(target.value && Number(target.value))} />;
+}
+
+/** Typed in dollars, and kept in cents. */
+export function MoneyField({ path, blank = 'null', ...input }: FieldProps): ReactNode {
+  const { set, value, ...field } = useInput<number>(path, blank);
+  return (
+    <TextInput
+      {...input}
+      {...field}
+      type="number"
+      step={0.01}
+      leftSection="$"
+      value={value === '' ? '' : value / 100}
+      onChange={({ target }) => set(target.value && Math.round(Number(target.value) * 100))}
+    />
+  );
+}
+
+export function MomentField({ path, ...input }: FieldProps): ReactNode {
+  const { set, ...field } = useField<string | null>(path);
+  return <MomentInput {...input} {...field} onChange={set} />;
+}
+
+export function ChoiceField({ path, blank, choices, placeholder = 'None', disabled, ...input }: FieldProps & { choices: Record<string, string> }): ReactNode {
+  const { set, readOnly, ...field } = useInput<string>(path, blank);
+  const options = optionsOf(choices, blank && placeholder, field.value);
+  return <NativeSelect {...input} {...field} data={options} disabled={readOnly || disabled} onChange={({ target }) => set(target.value)} />;
+}
+
+export function SwitchField({ path, blank, ...input }: FieldProps): ReactNode {
+  const { value, set, error, readOnly } = useField<boolean | undefined>(path);
+  return (
+    <Switch
+      {...input}
+      checked={value ?? false}
+      error={error}
+      disabled={readOnly}
+      onChange={({ target }) => set(blank && !target.checked ? undefined : target.checked)}
+    />
+  );
+}
+
+export function ListField({ path, blank, suggestions, ...input }: FieldProps & { suggestions?: string[]; allowDuplicates?: boolean; splitChars?: string[] }): ReactNode {
+  const { set, value, ...field } = useInput<string[]>(path, blank);
+  return (
+    <TagsInput {...input} {...field} data={suggestions} value={value || []} onChange={(list) => set(list.length === 0 && blank ? '' : list)} />
+  );
+}
+
+export function ChecksField({ path, choices, whenAbsent = [], ...input }: FieldProps & { choices: Record<string, string>; whenAbsent?: string[] }): ReactNode {
+  const { set, value, error, readOnly } = useField<string[] | undefined>(path);
+  return (
+    <Checkbox.Group {...input} value={value ?? whenAbsent} error={error} onChange={set}>
+      <Group my={6}>
+        {optionsOf(choices).map((choice) => (
+          <Checkbox key={choice.value} {...choice} disabled={readOnly} />
+        ))}
+      </Group>
+    </Checkbox.Group>
+  );
+}
+
+/** Fields side by side, where there is room. */
+export function FieldGrid({ children }: { children: ReactNode }): ReactNode {
+  return <SimpleGrid cols={{ base: 1, xs: 2 }}>{children}</SimpleGrid>;
+}

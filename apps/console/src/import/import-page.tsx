@@ -1,0 +1,121 @@
+import { Button, Group, Loader, Text } from '@mantine/core';
+import type { Schemas } from '@muster/client';
+import { IconCircleX, IconEqual, IconPencil, IconPlus } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { useWrite } from '../api/writes';
+import { useSession } from '../session/session';
+import { DataTable } from '../ui/data-table';
+import { NoMatch } from '../ui/empty';
+import { count } from '../ui/format';
+import { Notice } from '../ui/notice';
+import { PageHeader } from '../ui/page-header';
+import { Status, type Look } from '../ui/status';
+import { Tile, Tiles } from '../ui/tiles';
+import { None } from '../ui/time';
+import { TwoLines } from '../ui/two-lines';
+import { read, type Batch, type Chosen } from './chosen-files';
+import { DropZone } from './drop-zone';
+
+type Item = Schemas['ImportItem'];
+
+const OUTCOMES: Record<Item['outcome'], Look & { planned: string }> = {
+  failed: { label: 'Failed', planned: 'Will fail', tone: 'bad', icon: IconCircleX },
+  created: { label: 'Created', planned: 'To create', tone: 'good', icon: IconPlus },
+  updated: { label: 'Updated', planned: 'To update', tone: 'info', icon: IconPencil },
+  unchanged: { label: 'Unchanged', planned: 'Unchanged', tone: 'quiet', icon: IconEqual },
+};
+
+const changesIn = (items: Item[]): number => items.filter(({ outcome }) => outcome === 'created' || outcome === 'updated').length;
+
+export function ImportPage(): ReactNode {
+  const { api } = useSession();
+
+  async function send({ files, unreadable }: Batch, dryRun: boolean): Promise<Item[]> {
+    const report = files.length > 0 ? await api.importAgents({ body: { files, dryRun } }) : { items: [] };
+    return [...unreadable, ...report.items];
+  }
+
+  const trial = useMutation({
+    async mutationFn(chosen: Promise<Chosen[]>) {
+      const batch = await read(await chosen);
+      return { batch, items: await send(batch, true) };
+    },
+  });
+  const real = useWrite((batch: Batch) => send(batch, false));
+  const error = trial.error ?? real.error;
+  const plan = trial.data;
+
+  function restart(): void {
+    trial.reset();
+    real.reset();
+  }
+
+  return (
+    <>
+      <PageHeader title="Import" about="Agents as Markdown with frontmatter, and SKILL.md files for the library.">
+        {plan && (
+          <Button variant="default" disabled={real.isPending} onClick={restart}>
+            {real.data ? 'Import more' : 'Cancel'}
+          </Button>
+        )}
+        {plan && !real.data && (
+          <Button disabled={changesIn(plan.items) === 0} loading={real.isPending} onClick={() => real.mutate(plan.batch)}>
+            Import {count(changesIn(plan.items), 'file')}
+          </Button>
+        )}
+      </PageHeader>
+      {error && <Notice tone="bad">{error.message}</Notice>}
+      {trial.isPending && (
+        <Group role="status" justify="center" py={80}>
+          <Loader size="sm" /> Trying the files out…
+        </Group>
+      )}
+      {!plan && !trial.isPending && <DropZone onChoose={trial.mutate} />}
+      {plan && (
+        <>
+          {real.data ? <Notice tone="good">Imported {count(changesIn(real.data), 'file')}.</Notice> : <Notice tone="info">This is a dry run. Nothing has been changed.</Notice>}
+          <Report items={real.data ?? plan.items} isDry={!real.data} />
+        </>
+      )}
+    </>
+  );
+}
+
+function Report({ items, isDry }: { items: Item[]; isDry: boolean }): ReactNode {
+  const [only, setOnly] = useState<Item['outcome']>();
+  const outcomes = Object.keys(OUTCOMES) as Item['outcome'][];
+  const lookOf = (outcome: Item['outcome']): Look => ({ ...OUTCOMES[outcome], ...(isDry && { label: OUTCOMES[outcome].planned }) });
+  const urgency = ({ error, warnings }: Item): number => (error ? 2 : Math.min(warnings.length, 1));
+  const rows = items.filter(({ outcome }) => !only || outcome === only).sort((a, b) => urgency(b) - urgency(a));
+  return (
+    <>
+      <Tiles>
+        {outcomes.map((outcome) => (
+          <Tile key={outcome} {...lookOf(outcome)} value={items.filter((item) => item.outcome === outcome).length} isOn={only === outcome} onToggle={() => setOnly(only === outcome ? undefined : outcome)} />
+        ))}
+      </Tiles>
+      {rows.length === 0 ? (
+        <NoMatch />
+      ) : (
+        <DataTable
+          label="Files"
+          rows={rows}
+          step={100}
+          keyOf={(_, at) => at}
+          columns={[
+            { header: 'File', cell: ({ name, path }) => <TwoLines below={name && path}>{name ?? path}</TwoLines> },
+            { header: 'Kind', cell: ({ kind }) => (kind === 'agent' ? 'Agent' : 'Skill') },
+            { header: 'Outcome', cell: ({ outcome }) => <Status {...lookOf(outcome)} /> },
+            { header: 'Notes', cell: (item) => <Notes {...item} /> },
+          ]}
+        />
+      )}
+    </>
+  );
+}
+
+function Notes({ error, warnings }: Item): ReactNode {
+  if (error) return <Text c="var(--bad)">{error.line === null ? error.message : `Line ${error.line}: ${error.message}`}</Text>;
+  return warnings.length === 0 ? <None /> : warnings.map((warning, at) => <Text key={at}>{warning}</Text>);
+}

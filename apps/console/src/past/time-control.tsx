@@ -1,0 +1,59 @@
+import { Button, Group, Paper, Slider, Text } from '@mantine/core';
+import { IconHistory } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
+import { useRead } from '../api/reads';
+import { useSession } from '../session/session';
+import { dateAndTime } from '../ui/format';
+import { MomentInput } from '../ui/moment-input';
+import { useNow } from '../ui/time';
+import { useAsOf } from './as-of';
+
+const SLIDER_STEPS = 200;
+
+export function PastButton(): ReactNode {
+  const [asOf, setAsOf] = useAsOf();
+  return (
+    <Button variant="default" leftSection={<IconHistory size={16} />} onClick={() => setAsOf(asOf ? null : new Date().toISOString())}>
+      {asOf ? 'Back to now' : 'View the past'}
+    </Button>
+  );
+}
+
+/** Shown while a page is in the past. It runs from the workspace's first moment to the present. */
+export function TimeControl(): ReactNode {
+  const [asOf, setAsOf] = useAsOf();
+  const { workspace } = useSession();
+  const createdAt = useRead('getWorkspace', { ws: workspace.id }, { enabled: !!asOf }).data?.createdAt;
+  const [dragged, setDragged] = useState<number>();
+  const now = useNow();
+  if (!asOf) return null;
+
+  const shown = Date.parse(asOf);
+  const first = Math.min(Date.parse(createdAt ?? asOf), shown);
+  const stepMs = Math.max(Math.max(now, shown) - first, 1) / SLIDER_STEPS;
+  const timeAt = (step: number): number => first + step * stepMs;
+  return (
+    <Paper component="section" aria-label="Time control" p="sm" px="md" bg="var(--warn-wash)">
+      <Group>
+        <div>
+          <Text fw={600}>As it was</Text>
+          <Text size="xs">The past is read-only.</Text>
+        </div>
+        <MomentInput aria-label="Moment" value={asOf} onChange={(time) => time && setAsOf(time)} />
+        <Slider
+          flex="1 1 14rem"
+          max={SLIDER_STEPS}
+          thumbLabel="Move through time"
+          thumbValueText={(step) => dateAndTime(timeAt(step))}
+          label={(step) => dateAndTime(timeAt(step))}
+          value={dragged ?? Math.round((shown - first) / stepMs)}
+          onChange={setDragged}
+          onChangeEnd={(step) => {
+            setAsOf(new Date(timeAt(step)).toISOString());
+            setDragged(undefined);
+          }}
+        />
+      </Group>
+    </Paper>
+  );
+}

@@ -1,0 +1,63 @@
+import { Text } from '@mantine/core';
+import type { Schemas } from '@muster/client';
+import type { ReactNode } from 'react';
+import { useParams } from 'react-router';
+import { AgentLink } from '../agents/agent-link';
+import { LIVE_STATES } from '../agents/states';
+import { useRead } from '../api/reads';
+import { Facts } from '../ui/facts';
+import { dateAndTime, money } from '../ui/format';
+import { Loaded } from '../ui/loaded';
+import { Notice } from '../ui/notice';
+import { PageHeader } from '../ui/page-header';
+import { Panel } from '../ui/panel';
+import { Status } from '../ui/status';
+import { Verbatim } from '../ui/verbatim';
+import { RunLink } from './run-list';
+
+export function RunPage(): ReactNode {
+  const { id = '', runId = '' } = useParams();
+  return <Loaded from={useRead('getRun', { id, runId })}>{(run) => <Run run={run} />}</Loaded>;
+}
+
+function Run({ run }: { run: Schemas['RunView'] }): ReactNode {
+  const prompt = useRead('getRunPrompt', { id: run.agentId, runId: run.id });
+  const { child, handoffFrom } = run;
+  return (
+    <>
+      <PageHeader title={run.label ?? `Run ${run.id}`} badges={<Status {...LIVE_STATES[run.liveState]} />} />
+      {(run.error ?? run.endedByWatchdog) && (
+        <Notice tone="bad" title={run.endedByWatchdog ? 'The watchdog ended this run' : 'The run reported an error'}>
+          {run.error}
+        </Notice>
+      )}
+      <Panel title="Details">
+        <Facts
+          facts={{
+            Agent: <AgentLink id={run.agentId} />,
+            'Agent version': run.version,
+            Model: run.modelId,
+            Liveness: run.liveness,
+            Cost: money(run.costCents),
+            'Input tokens': run.inputTokens.toLocaleString('en'),
+            'Output tokens': run.outputTokens.toLocaleString('en'),
+            Created: dateAndTime(run.createdAt),
+            Started: run.startedAt && dateAndTime(run.startedAt),
+            Finished: run.finishedAt && dateAndTime(run.finishedAt),
+            'Last heard from': dateAndTime(run.lastSeenAt),
+            Space: run.spaceId,
+            Parent: child?.parent && <RunLink {...child.parent} />,
+            Deadline: child && dateAndTime(child.deadline),
+            'Handed off from': handoffFrom && <RunLink {...handoffFrom} />,
+            Id: run.id,
+          }}
+        />
+      </Panel>
+      <Panel title="Prompt" about="The very prefix that this run was given.">
+        <Loaded from={prompt}>
+          {({ prefix }) => (prefix === null ? <Text c="dimmed">The run did not report a prompt that Muster knows.</Text> : <Verbatim>{prefix}</Verbatim>)}
+        </Loaded>
+      </Panel>
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import { Text } from '@mantine/core';
+import type { Schemas } from '@muster/client';
+import { IconCoins } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { useAll } from '../api/reads';
+import { ChoiceField, FieldGrid, MoneyField, NumberField, SwitchField, TextField } from '../forms/fields';
+import { useSession } from '../session/session';
+import { money } from '../ui/format';
+import { Collection } from './collection';
+
+const SCOPES = { agent: 'Each agent has the cap', pooled: 'Its agents share the cap' };
+
+export function BudgetPolicies(): ReactNode {
+  const { api } = useSession();
+  return (
+    <Collection<Schemas['BudgetPolicy'], Schemas['BudgetPolicyFields']>
+      title="Budget policies"
+      about="A monthly cap that several agents use, each by itself or as a pool."
+      noun="policy"
+      icon={IconCoins}
+      from={useAll('listBudgetPolicies', {})}
+      nameOf={({ name }) => name ?? 'the unnamed policy'}
+      columns={[
+        { header: 'Policy', cell: ({ name }) => <Text fw={600}>{name ?? 'Unnamed'}</Text> },
+        { header: 'Monthly cap', cell: ({ monthlyBudgetCents: cap }) => (cap > 0 ? money(cap) : 'Unlimited') },
+        { header: 'Scope', cell: ({ scope }) => SCOPES[scope] },
+        { header: 'Warns at', cell: ({ softThresholdPercent }) => `${softThresholdPercent}%` },
+        { header: 'At the cap', cell: ({ hardStopEnabled }) => (hardStopEnabled ? 'Stops' : 'Only warns') },
+      ]}
+      valuesOf={(policy) => policy ?? { monthlyBudgetCents: 10_000, softThresholdPercent: 80, hardStopEnabled: true, scope: 'agent' }}
+      fields={() => (
+        <>
+          <FieldGrid>
+            <TextField path="name" label="Name" blank="null" data-autofocus />
+            <ChoiceField path="scope" label="Scope" choices={SCOPES} />
+            <MoneyField path="monthlyBudgetCents" label="Monthly cap" description="0 is unlimited." withAsterisk />
+            <NumberField path="softThresholdPercent" label="Warn at this percentage" />
+          </FieldGrid>
+          <SwitchField path="hardStopEnabled" label="Stop agents at the cap" />
+        </>
+      )}
+      save={(body, policy) => (policy ? api.putBudgetPolicy({ policyId: policy.id, body }) : api.createBudgetPolicy({ body }))}
+      remove={({ id }) => api.deleteBudgetPolicy({ policyId: id })}
+      removal="A policy can be removed only while no agent uses it."
+    />
+  );
+}

@@ -1,0 +1,41 @@
+import { Text } from '@mantine/core';
+import type { Schemas } from '@muster/client';
+import { IconUsers } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { useAll } from '../api/reads';
+import { ChecksField, ChoiceField, TextField } from '../forms/fields';
+import { useSession } from '../session/session';
+import { Collection } from './collection';
+
+const KINDS = { human: 'Person', service: 'Service' };
+const ROLES: Record<Schemas['Role'], string> = { admin: 'Admin', editor: 'Editor', auditor: 'Auditor', runner: 'Runner', subscriber: 'Subscriber' };
+
+export function Members(): ReactNode {
+  const { api, me, workspace: { id: ws } } = useSession();
+  return (
+    <Collection<Schemas['Member'], Schemas['Member']>
+      title="Members"
+      about="People, services and groups from your identity provider."
+      noun="member"
+      icon={IconUsers}
+      from={useAll('listMembers', { ws })}
+      nameOf={({ subject }) => subject}
+      columns={[
+        { header: 'Subject', cell: ({ subject }) => <Text fw={600}>{subject === me.subject ? `${subject} (you)` : subject}</Text> },
+        { header: 'Kind', cell: ({ kind }) => KINDS[kind] },
+        { header: 'Roles', cell: ({ roles }) => roles.map((role) => ROLES[role]).join(', ') },
+      ]}
+      valuesOf={(member) => member ?? { subject: '', kind: 'human', roles: ['editor'] }}
+      fields={(member) => (
+        <>
+          <TextField path="subject" label="Subject" description="An OIDC subject, or group:<name> for a whole group." disabled={!!member} required data-autofocus />
+          <ChoiceField path="kind" label="Kind" description="Only a person decides self-edits." choices={KINDS} />
+          <ChecksField path="roles" label="Roles" choices={ROLES} description="Editors change agents, auditors read and seal history, runners run agents, and subscribers read the feed." />
+        </>
+      )}
+      save={({ subject, ...body }) => api.putMember({ ws, subject, body })}
+      remove={({ subject }) => api.deleteMember({ ws, subject })}
+      removal="They lose these roles at once. What they did stays on record."
+    />
+  );
+}

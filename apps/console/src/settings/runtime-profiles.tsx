@@ -1,0 +1,47 @@
+import { Code } from '@mantine/core';
+import type { Schemas } from '@muster/client';
+import { IconTerminal2 } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { useAll } from '../api/reads';
+import { ChoiceField, FieldGrid, ListField, LongTextField, TextField } from '../forms/fields';
+import { useSession } from '../session/session';
+import { TwoLines } from '../ui/two-lines';
+import { Collection } from './collection';
+
+type Profile = Schemas['RuntimeProfile'];
+
+const PROTOCOLS: Record<Profile['protocolFamily'], string> = { claude: 'Claude', acp: 'ACP', pi: 'Pi', codex: 'Codex', cli: 'Command line' };
+
+export function RuntimeProfiles(): ReactNode {
+  const { api } = useSession();
+  return (
+    <Collection<Profile, Schemas['RuntimeProfileFields']>
+      title="Runtime profiles"
+      about="How a runtime starts an agent. Muster hands them over, and never runs one."
+      noun="profile"
+      icon={IconTerminal2}
+      from={useAll('listRuntimeProfiles', {})}
+      nameOf={({ name }) => name}
+      columns={[
+        { header: 'Profile', cell: ({ name, description }) => <TwoLines below={description}>{name}</TwoLines> },
+        { header: 'Protocol', cell: ({ protocolFamily }) => PROTOCOLS[protocolFamily] },
+        { header: 'Command', cell: ({ command, fixedArgs }) => <Code>{[command, ...fixedArgs].join(' ')}</Code> },
+      ]}
+      valuesOf={(profile) => profile ?? { name: '', protocolFamily: 'cli', command: '' }}
+      fields={() => (
+        <>
+          <FieldGrid>
+            <TextField path="name" label="Name" withAsterisk data-autofocus />
+            <ChoiceField path="protocolFamily" label="Protocol" choices={PROTOCOLS} />
+          </FieldGrid>
+          <TextField path="command" label="Command" withAsterisk />
+          <ListField path="fixedArgs" label="Arguments" description="Press Enter after each." allowDuplicates splitChars={[]} />
+          <LongTextField path="description" label="Description" blank="null" rows={2} />
+        </>
+      )}
+      save={(body, profile) => (profile ? api.putRuntimeProfile({ profileId: profile.id, body }) : api.createRuntimeProfile({ body }))}
+      remove={({ id }) => api.deleteRuntimeProfile({ profileId: id })}
+      removal="A profile can be removed only while no agent uses it."
+    />
+  );
+}

@@ -1,0 +1,74 @@
+import { Anchor } from '@mantine/core';
+import type { Schemas } from '@muster/client';
+import { IconAlertTriangle, IconCircleCheck, IconPlayerPause, IconWebhook } from '@tabler/icons-react';
+import { useState, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import { AgentLink, useAgentChoices } from '../agents/agent-link';
+import { FEED_TYPES } from '../api/event-types';
+import { useAll } from '../api/reads';
+import { ChoiceField, ListField, SwitchField, TextField } from '../forms/fields';
+import { useSession } from '../session/session';
+import { count } from '../ui/format';
+import { SecretDialog } from '../ui/secret-dialog';
+import { Status } from '../ui/status';
+import { TwoLines } from '../ui/two-lines';
+import { Collection } from './collection';
+
+type Webhook = Schemas['WebhookView'];
+type Fields = Schemas['WebhookFields'];
+
+export function Webhooks(): ReactNode {
+  const { api } = useSession();
+  const agents = useAgentChoices();
+  const [secret, setSecret] = useState<string>();
+  const valuesOf = ({ url = '', description, types, agentId, enabled = true }: Partial<Webhook> = {}): Fields => ({ url, description, types: types as Fields['types'], agentId, enabled });
+  return (
+    <>
+      <Collection<Webhook, Fields>
+        title="Webhooks"
+        about="Muster posts each event of the feed to these addresses, signed and in order."
+        noun="webhook"
+        icon={IconWebhook}
+        from={useAll('listWebhooks', {})}
+        nameOf={({ url }) => url}
+        columns={[
+          {
+            header: 'Address',
+            cell: ({ id, url, description }) => (
+              <TwoLines below={description}>
+                <Anchor component={Link} to={id}>
+                  {url}
+                </Anchor>
+              </TwoLines>
+            ),
+          },
+          { header: 'State', cell: (webhook) => <WebhookState {...webhook} /> },
+          { header: 'Events', cell: ({ types }) => types?.join(', ') ?? 'All' },
+          { header: 'Agent', cell: ({ agentId }) => (agentId ? <AgentLink id={agentId} /> : 'All') },
+        ]}
+        valuesOf={valuesOf}
+        fields={() => (
+          <>
+            <TextField path="url" label="Address" placeholder="https://" withAsterisk data-autofocus />
+            <TextField path="description" label="Description" blank="null" />
+            <ListField path="types" label="Event types" blank="null" description="Leave it empty for all." suggestions={FEED_TYPES} />
+            <ChoiceField path="agentId" label="Agent" blank="null" placeholder="All agents" choices={agents} />
+            <SwitchField path="enabled" label="Deliver events" description="While this is off, they wait." />
+          </>
+        )}
+        save={async (body, webhook) => {
+          if (webhook) await api.putWebhook({ webhookId: webhook.id, body });
+          else setSecret((await api.createWebhook({ body })).secret);
+        }}
+        remove={({ id }) => api.deleteWebhook({ webhookId: id })}
+        removal="Deliveries end, and its secret is erased."
+      />
+      {secret && <SecretDialog title="The signing secret" secret={secret} onClose={() => setSecret(undefined)} />}
+    </>
+  );
+}
+
+export function WebhookState({ enabled, delivery: { failures } }: Webhook): ReactNode {
+  if (!enabled) return <Status label="Off" tone="quiet" icon={IconPlayerPause} />;
+  return failures > 0 ? <Status label={count(failures, 'failure')} tone="bad" icon={IconAlertTriangle} /> : <Status label="On" tone="good" icon={IconCircleCheck} />;
+}

@@ -1,0 +1,103 @@
+import { SimpleGrid, Stack, Text } from '@mantine/core';
+import type { Schemas } from '@muster/client';
+import { IconChartBar } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { AgentLink, useAgentChoices } from '../agents/agent-link';
+import { useAll, type Reading } from '../api/reads';
+import { DataTable } from '../ui/data-table';
+import { Empty } from '../ui/empty';
+import { ChoiceFilter } from '../ui/filters';
+import { compact, DAY_MS, money, sum } from '../ui/format';
+import { Loaded } from '../ui/loaded';
+import { Meter } from '../ui/meter';
+import { PageHeader } from '../ui/page-header';
+import { Panel } from '../ui/panel';
+import { Tile, Tiles } from '../ui/tiles';
+import { useNow } from '../ui/time';
+import { useChoice, useParam } from '../ui/url-state';
+import { DailyChart } from './daily-chart';
+
+type Spend = Schemas['Spend'];
+
+const SPANS = { week: 'Last 7 days', month: 'This month', quarter: 'Last 90 days' };
+
+export function SpendPage(): ReactNode {
+  const [span] = useChoice('span', SPANS);
+  const [agentId] = useParam('agent');
+  const now = useNow();
+  const length = span ? { week: 7, month: new Date(now).getUTCDate(), quarter: 90 }[span] : 30;
+  const days = Array.from({ length }, (_, at) => new Date(now - (length - 1 - at) * DAY_MS).toISOString().slice(0, 10));
+
+  const range = { from: days[0], to: days.at(-1), agentId };
+  const byDay = useAll('listSpend', { ...range, groupBy: ['day'] });
+  const byAgent = useAll('listSpend', { ...range, groupBy: ['agent'] });
+  const byModel = useAll('listSpend', { ...range, groupBy: ['model'] });
+  return (
+    <>
+      <PageHeader title="Spend" about="What runs have cost, by UTC day.">
+        <ChoiceFilter param="agent" label="Agent" any="All agents" choices={useAgentChoices()} />
+        <ChoiceFilter param="span" label="Period" any="Last 30 days" choices={SPANS} />
+      </PageHeader>
+      <Loaded from={byDay} empty={<Empty icon={IconChartBar} title="Nothing was spent in this period" />}>
+        {(spend) => {
+          const total = sum(spend.map(({ spentCents }) => spentCents));
+          return (
+            <>
+              <Tiles>
+                <Tile label="Total" value={money(total)} />
+                <Tile label="Daily average" value={money(total / length)} />
+                <Tile label="Input tokens" value={compact(sum(spend.map(({ inputTokens }) => inputTokens)))} />
+                <Tile label="Output tokens" value={compact(sum(spend.map(({ outputTokens }) => outputTokens)))} />
+              </Tiles>
+              <Panel title="By day">
+                <DailyChart days={days.map((day) => ({ day, cents: spend.find((each) => each.day === day)?.spentCents ?? 0 }))} />
+              </Panel>
+              <SimpleGrid cols={{ base: 1, lg: 2 }} style={{ alignItems: 'start' }}>
+                <Ranking of="Agent" from={byAgent} nameOf={(each) => <AgentLink id={each.agentId ?? ''} />} />
+                <Ranking of="Model" from={byModel} nameOf={({ modelId }) => modelId ?? <Text c="dimmed">Not reported</Text>} />
+              </SimpleGrid>
+            </>
+          );
+        }}
+      </Loaded>
+    </>
+  );
+}
+
+interface RankingProps {
+  of: string;
+  from: Reading<Spend[]>;
+  nameOf: (spend: Spend) => ReactNode;
+}
+
+function Ranking({ of, from, nameOf }: RankingProps): ReactNode {
+  const rows = from.data?.toSorted((a, b) => b.spentCents - a.spentCents) ?? [];
+  const most = rows[0]?.spentCents || 1;
+  return (
+    <Stack>
+      <Loaded from={from}>
+        {() => (
+          <DataTable
+            label={`Spend by ${of.toLowerCase()}`}
+            rows={rows}
+            step={10}
+            keyOf={(_, rank) => rank}
+            columns={[
+              {
+                header: of,
+                cell: (spend) => (
+                  <Stack gap={4}>
+                    <div>{nameOf(spend)}</div>
+                    <Meter share={spend.spentCents / most} />
+                  </Stack>
+                ),
+              },
+              { header: 'Tokens', cell: (spend) => compact(spend.inputTokens + spend.outputTokens), align: 'end', width: 90 },
+              { header: 'Spend', cell: ({ spentCents }) => money(spentCents), align: 'end', width: 110 },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Stack>
+  );
+}

@@ -1,0 +1,16 @@
+import { ActionIcon, type ElementProps } from '@mantine/core';
+import type { Icon } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+
+interface Props extends ElementProps<'button', 'color'> {
+  icon: Icon;
+  label: string;
+}
+
+export function IconButton({ icon: Icon, label, ...button }: Props): ReactNode {
+  return (
+    <ActionIcon variant="subtle" color="gray" aria-label={label} title={label} {...button}>
+      <Icon size={18} aria-hidden />
+    </ActionIcon>
+  );
+}

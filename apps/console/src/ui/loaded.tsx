@@ -1,0 +1,48 @@
+import { Button, Group, Skeleton, Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Pages, Reading } from '../api/reads';
+import { Notice } from './notice';
+
+interface Props<T> {
+  from: Reading<T> | (Reading<T> & Pages<unknown>);
+  /** Stands in for a list with nothing in it. */
+  empty?: ReactNode;
+  children: (data: T) => ReactNode;
+}
+
+/** A read in each of its states. What was read before stays on the screen when a later read fails. */
+export function Loaded<T>({ from, empty, children }: Props<T>): ReactNode {
+  const { data, error, refetch } = from;
+  if (data === undefined && !error) return <Loading />;
+  const isEmpty = empty !== undefined && Array.isArray(data) && data.length === 0;
+  return (
+    <>
+      {error && (
+        <Notice tone="bad" title={data === undefined ? 'This could not be loaded' : 'This may be out of date'}>
+          <Group justify="space-between" gap="xs">
+            {error.message}
+            <Button size="compact-sm" variant="default" onClick={() => refetch()}>
+              Try again
+            </Button>
+          </Group>
+        </Notice>
+      )}
+      {data !== undefined && (isEmpty ? empty : children(data))}
+      {'hasMore' in from && from.hasMore && (
+        <Button variant="default" mx="auto" display="block" loading={from.isLoadingMore} onClick={from.loadMore}>
+          Show more
+        </Button>
+      )}
+    </>
+  );
+}
+
+function Loading(): ReactNode {
+  return (
+    <Stack gap="xs" role="status" aria-label="Loading">
+      {['100%', '100%', '70%'].map((width, row) => (
+        <Skeleton key={row} h={40} w={width} />
+      ))}
+    </Stack>
+  );
+}

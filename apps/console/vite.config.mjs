@@ -1,0 +1,16 @@
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  logLevel: 'warn',
+  resolve: { tsconfigPaths: true },
+  // The server puts a fresh nonce in its place.
+  html: { cspNonce: '{{nonce}}' },
+  build: {
+    outDir: '../../dist/console',
+    emptyOutDir: true,
+    // The Content-Security-Policy allows no data: URL.
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1_000,
+    reportCompressedSize: false,
+  },
+});
