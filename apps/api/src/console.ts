@@ -27,11 +27,20 @@ export async function serveConsole(fastify: FastifyInstance): Promise<void> {
   async function sendPage(_: FastifyRequest, reply: FastifyReply): Promise<string> {
     const page = await readFile(join(folder, 'index.html'), 'utf8');
     const nonce = randomBytes(16).toString('base64');
-    void reply.type('text/html; charset=utf-8').headers({ 'content-security-policy': policy(nonce), 'referrer-policy': 'same-origin' });
+    void reply
+      .type('text/html; charset=utf-8')
+      .headers({ 'content-security-policy': policy(nonce), 'referrer-policy': 'same-origin' });
     return page.replaceAll('{{nonce}}', nonce);
   }
 
   for (const path of PAGES) fastify.get(path, sendPage);
   // Each asset has a hash of its content in its name.
-  await fastify.register(staticFiles, { root: join(folder, 'assets'), prefix: '/assets/', decorateReply: false, index: false, immutable: true, maxAge: '1y' });
+  await fastify.register(staticFiles, {
+    root: join(folder, 'assets'),
+    prefix: '/assets/',
+    decorateReply: false,
+    index: false,
+    immutable: true,
+    maxAge: '1y',
+  });
 }

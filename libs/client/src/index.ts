@@ -1,5 +1,6 @@
 export * from './client';
 export * from './errors';
+export * from './file-names';
 export type { FollowOptions } from './follow';
 export * from './policy/context';
 export * from './policy/interaction';

@@ -1,5 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { fileNames } from '@muster/client';
 import { Failure, unlessAbsent } from '../failure';
 import { SYNC_FOLDER } from './sync-plan';
 
@@ -15,11 +16,6 @@ export interface Found {
   skipped: { path: string; reason: string }[];
 }
 
-const MARKDOWN = /\.(md|markdown|mdc)$/i;
-const NAMED_BY_FOLDER = /^(AGENTS|SKILL)\.md$/i;
-const SKILL = /^SKILL\.md$/i;
-const ABOUT_THE_PROJECT =
-  /^(README|CHANGELOG|CONTRIBUTING|LICEN[CS]E|CODE_OF_CONDUCT)([._][\w-]+)?\.md$|^SECURITY\.md$/;
 const NEVER_ENTERED = ['.git', 'node_modules', SYNC_FOLDER];
 
 /** The files that were named, and the Markdown below the folders that were, in the order of their paths. */
@@ -50,7 +46,7 @@ async function located(given: string): Promise<string> {
 
 async function walk(folder: string, base: string, found: Found, isInSkill = false): Promise<void> {
   const entries = await readdir(folder, { withFileTypes: true });
-  const isSkill = isInSkill || entries.some(({ name }) => SKILL.test(name));
+  const isSkill = isInSkill || entries.some(({ name }) => fileNames.isSkill(name));
   for (const entry of entries) {
     const { name } = entry;
     const location = join(folder, name);
@@ -58,16 +54,14 @@ async function walk(folder: string, base: string, found: Found, isInSkill = fals
     if (NEVER_ENTERED.includes(name)) continue;
     if (entry.isDirectory()) await walk(location, base, found, isSkill);
     else if (entry.isSymbolicLink()) found.skipped.push({ path, reason: 'is a link' });
-    else if (!entry.isFile() || !MARKDOWN.test(name)) continue;
-    else if (ABOUT_THE_PROJECT.test(name)) found.skipped.push({ path, reason: 'is about the project' });
-    else if (isSkill && !NAMED_BY_FOLDER.test(name))
-      found.skipped.push({ path, reason: 'belongs to a skill' });
-    else found.files.push({ location, path });
+    else if (entry.isFile() && fileNames.isMarkdown(name)) {
+      const reason = fileNames.whySkipped(name, isSkill);
+      if (reason) found.skipped.push({ path, reason });
+      else found.files.push({ location, path });
+    }
   }
 }
 
-/** A bare `AGENTS.md` could be anyone's, so it takes its folder's name along. */
 function pathOf(location: string, base: string): string {
-  const path = relative(base, location).split(sep).join('/').normalize('NFC');
-  return NAMED_BY_FOLDER.test(path) && basename(base) ? `${basename(base).normalize('NFC')}/${path}` : path;
+  return fileNames.pathOf(relative(base, location).split(sep).join('/'), basename(base));
 }

@@ -1,5 +1,13 @@
 import { ActionIcon, Button, Menu, Text } from '@mantine/core';
-import { IconArchive, IconCopy, IconDots, IconDownload, IconListDetails, IconLock, IconTrash } from '@tabler/icons-react';
+import {
+  IconArchive,
+  IconCopy,
+  IconDots,
+  IconDownload,
+  IconListDetails,
+  IconLock,
+  IconTrash,
+} from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router';
 import { AgentLink, useAgentChoices, useDirectory } from '../agents/agent-link';
@@ -36,8 +44,18 @@ export function AgentHeader({ agent }: { agent: Agent }): ReactNode {
       about={
         <>
           {title} · version {version}
-          {reportsTo && <> · reports to <AgentLink id={reportsTo} /></>}
-          {clonedFrom && <> · cloned from <AgentLink id={clonedFrom.agentId} /></>}
+          {reportsTo && (
+            <>
+              {' '}
+              · reports to <AgentLink id={reportsTo} />
+            </>
+          )}
+          {clonedFrom && (
+            <>
+              {' '}
+              · cloned from <AgentLink id={clonedFrom.agentId} />
+            </>
+          )}
         </>
       }
     >
@@ -72,11 +90,20 @@ function MoreActions({ agent }: { agent: Agent }): ReactNode {
           </ActionIcon>
         </Menu.Target>
         <Menu.Dropdown>
-          <Menu.Item component="a" href={downloadUrl(`agents/${id}/agents-md`)} download={`${name}.md`} leftSection={<IconDownload size={16} />}>
+          <Menu.Item
+            component="a"
+            href={downloadUrl(`agents/${id}/agents-md`)}
+            download={`${name}.md`}
+            leftSection={<IconDownload size={16} />}
+          >
             Download as Markdown
           </Menu.Item>
           {canAudit && (
-            <Menu.Item component={Link} to={`/audit?agentId=${id}`} leftSection={<IconListDetails size={16} />}>
+            <Menu.Item
+              component={Link}
+              to={`/audit?agentId=${id}`}
+              leftSection={<IconListDetails size={16} />}
+            >
               Audit trail
             </Menu.Item>
           )}
@@ -85,10 +112,17 @@ function MoreActions({ agent }: { agent: Agent }): ReactNode {
               <Menu.Item leftSection={<IconCopy size={16} />} onClick={() => setDialog('clone')}>
                 Clone
               </Menu.Item>
-              <Menu.Item leftSection={<IconArchive size={16} />} onClick={() => (isArchived ? unarchive : archive).run()}>
+              <Menu.Item
+                leftSection={<IconArchive size={16} />}
+                onClick={() => (isArchived ? unarchive : archive).run()}
+              >
                 {isArchived ? 'Bring back' : 'Archive'}
               </Menu.Item>
-              <Menu.Item c="var(--bad)" leftSection={<IconTrash size={16} />} onClick={() => setDialog('delete')}>
+              <Menu.Item
+                c="var(--bad)"
+                leftSection={<IconTrash size={16} />}
+                onClick={() => setDialog('delete')}
+              >
                 Delete
               </Menu.Item>
             </>
@@ -101,7 +135,13 @@ function MoreActions({ agent }: { agent: Agent }): ReactNode {
   );
 }
 
-function DeleteDialog({ agent: { id, name, reportsTo }, onClose }: { agent: Agent; onClose: () => void }): ReactNode {
+function DeleteDialog({
+  agent: { id, name, reportsTo },
+  onClose,
+}: {
+  agent: Agent;
+  onClose: () => void;
+}): ReactNode {
   const { api } = useSession();
   const navigate = useNavigate();
   const hasReports = useDirectory().some((other) => other.reportsTo === id && !other.deletedAt);
@@ -117,8 +157,13 @@ function DeleteDialog({ agent: { id, name, reportsTo }, onClose }: { agent: Agen
       onDone={() => void navigate('/agents')}
       onClose={onClose}
     >
-      <Text>This frees its name and ends its tokens, and cannot be undone. Its versions, runs and spend stay on record.</Text>
-      {hasReports && <ChoiceField path="reassignTo" label="Its reports go to" choices={{ none: 'Nobody', ...heirs }} />}
+      <Text>
+        This frees its name and ends its tokens, and cannot be undone. Its versions, runs and spend stay on
+        record.
+      </Text>
+      {hasReports && (
+        <ChoiceField path="reassignTo" label="Its reports go to" choices={{ none: 'Nobody', ...heirs }} />
+      )}
     </FormDialog>
   );
 }

@@ -51,7 +51,12 @@ const TABS: Record<string, Tab> = {
   mail: { label: 'Mail', View: MailTab },
   tokens: { label: 'Tokens', View: TokensTab, isPresentOnly: true, needs: 'settings:read' },
   versions: { label: 'Versions', View: VersionsTab, isWide: true },
-  runs: { label: 'Runs', View: ({ agent }) => <RunList agentId={agent.id} />, isWide: true, isPresentOnly: true },
+  runs: {
+    label: 'Runs',
+    View: ({ agent }) => <RunList agentId={agent.id} />,
+    isWide: true,
+    isPresentOnly: true,
+  },
 };
 
 export function AgentPage(): ReactNode {
@@ -75,13 +80,17 @@ function Editor({ agent }: { agent: Agent }): ReactNode {
   const errors = fieldErrorsOf(draft.error);
   const fields = useFocusOnError<HTMLDivElement>(draft.error);
 
-  const tabs = Object.entries(TABS).filter(([, { needs, isPresentOnly }]) => (!needs || permissions.includes(needs)) && !(past && isPresentOnly));
+  const tabs = Object.entries(TABS).filter(
+    ([, { needs, isPresentOnly }]) => (!needs || permissions.includes(needs)) && !(past && isPresentOnly),
+  );
   const current = tabs.find(([name]) => name === tab)?.[1];
   const markOf = (name: string): ReactNode =>
     errors.some(({ path }) => tabOf(path) === name) ? (
       <IconAlertCircle size={14} color="var(--bad)" role="img" aria-label="has an error" />
     ) : (
-      draft.changed.some((field) => tabOf(field) === name) && <IconPencil size={14} role="img" aria-label="changed" />
+      draft.changed.some((field) => tabOf(field) === name) && (
+        <IconPencil size={14} role="img" aria-label="changed" />
+      )
     );
 
   return (
@@ -89,7 +98,16 @@ function Editor({ agent }: { agent: Agent }): ReactNode {
       <AgentHeader agent={agent} />
       <LinkTabs
         label="Parts of the agent"
-        tabs={tabs.map(([name, { label }]) => ({ to: agentPath(id, name) + past, isCurrent: name === tab, label: <>{label}{markOf(name)}</> }))}
+        tabs={tabs.map(([name, { label }]) => ({
+          to: agentPath(id, name) + past,
+          isCurrent: name === tab,
+          label: (
+            <>
+              {label}
+              {markOf(name)}
+            </>
+          ),
+        }))}
       />
       {draft.isBehind && <Conflict draft={draft} latest={agent} />}
       <div className={current?.isWide || agent.deletedAt ? undefined : classes.besidePreview}>
@@ -98,7 +116,9 @@ function Editor({ agent }: { agent: Agent }): ReactNode {
             {current ? <current.View agent={agent} /> : <NotFound />}
           </FormContext>
         </Stack>
-        {!current?.isWide && !agent.deletedAt && <PromptPreview agent={agent} hasDraft={draft.changed.length > 0} />}
+        {!current?.isWide && !agent.deletedAt && (
+          <PromptPreview agent={agent} hasDraft={draft.changed.length > 0} />
+        )}
       </div>
       {draft.changed.length > 0 && <SaveBar draft={draft} />}
     </>

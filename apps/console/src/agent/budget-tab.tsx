@@ -18,16 +18,28 @@ export function BudgetTab({ agent }: { agent: Agent }): ReactNode {
   return (
     <>
       {!asOf && <ThisMonth id={agent.id} />}
-      <Panel title="Budget" about="An agent that reaches its cap is paused until the cap rises or the month ends.">
+      <Panel
+        title="Budget"
+        about="An agent that reaches its cap is paused until the cap rises or the month ends."
+      >
         <FieldGrid>
-          <MoneyField path="monthlyBudgetCents" label="Monthly cap" description={hasPolicy ? "The policy's cap counts instead." : '0 is unlimited.'} />
+          <MoneyField
+            path="monthlyBudgetCents"
+            label="Monthly cap"
+            description={hasPolicy ? "The policy's cap counts instead." : '0 is unlimited.'}
+          />
           <ChoiceField
             path="budgetPolicyId"
             label="Budget policy"
             blank="null"
             description="Only an admin changes this."
             disabled={!useCan('settings:write')}
-            choices={Object.fromEntries(policies.map(({ id, name, monthlyBudgetCents }) => [id, `${name ?? 'Unnamed'} (${money(monthlyBudgetCents)})`]))}
+            choices={Object.fromEntries(
+              policies.map(({ id, name, monthlyBudgetCents }) => [
+                id,
+                `${name ?? 'Unnamed'} (${money(monthlyBudgetCents)})`,
+              ]),
+            )}
           />
         </FieldGrid>
       </Panel>
@@ -39,12 +51,17 @@ function ThisMonth({ id }: { id: string }): ReactNode {
   const budget = useRead('getBudget', { id });
   const own = budget.data?.ownSpentCents;
   return (
-    <Panel title="This month" about={own !== undefined && `The whole pool's spend, of which this agent spent ${money(own)}.`}>
+    <Panel
+      title="This month"
+      about={own !== undefined && `The whole pool's spend, of which this agent spent ${money(own)}.`}
+    >
       <Loaded from={budget}>
         {(standing) => (
           <>
             <SpendMeter {...standing} />
-            {standing.hardStopped && <Notice tone="warn">It has reached its cap. Raise the cap to lift the stop.</Notice>}
+            {standing.hardStopped && (
+              <Notice tone="warn">It has reached its cap. Raise the cap to lift the stop.</Notice>
+            )}
           </>
         )}
       </Loaded>

@@ -22,7 +22,11 @@ export function CloneDialog({ agent: { id, name }, version: n, onClose }: Props)
 
   async function withoutAdminFields(): Promise<Partial<Schemas['CloneFields']>> {
     const { runtime_policy: policy } = (await api.getVersion({ id, n })).agent;
-    return { mail: null, budgetPolicyId: null, runtime_policy: withValue(policy, 'interaction.elevated_telegram_user_ids', undefined) };
+    return {
+      mail: null,
+      budgetPolicyId: null,
+      runtime_policy: withValue(policy, 'interaction.elevated_telegram_user_ids', undefined),
+    };
   }
 
   return (
@@ -30,14 +34,17 @@ export function CloneDialog({ agent: { id, name }, version: n, onClose }: Props)
       title={`Clone version ${n} of ${name}`}
       action="Clone"
       initial={{ name: `${name}-copy` }}
-      submit={async (body) => api.cloneVersion({ id, n, body: { ...(isAdmin ? {} : await withoutAdminFields()), ...body } })}
+      submit={async (body) =>
+        api.cloneVersion({ id, n, body: { ...(isAdmin ? {} : await withoutAdminFields()), ...body } })
+      }
       onDone={(clone) => void navigate(agentPath(clone.id))}
       onClose={onClose}
     >
       <TextField path="name" label="Name of the clone" withAsterisk data-autofocus />
       <Text c="dimmed">
         It takes no secrets, tokens, runs or spend.
-        {!isAdmin && ' Nor does it take what only an admin may set: mail, a budget policy and elevated users.'}
+        {!isAdmin &&
+          ' Nor does it take what only an admin may set: mail, a budget policy and elevated users.'}
       </Text>
     </FormDialog>
   );

@@ -42,12 +42,20 @@ export function useDraft(latest: Agent): Draft {
 
   const write = useWrite(async (message: string) => {
     const body: Schemas['AgentChanges'] = Object.fromEntries(changed.map((field) => [field, values[field]]));
-    if (body.runtime_policy && Object.keys(body.runtime_policy).length > 0) body.runtime_policy = { ...body.runtime_policy, version: 1 };
+    if (body.runtime_policy && Object.keys(body.runtime_policy).length > 0)
+      body.runtime_policy = { ...body.runtime_policy, version: 1 };
     try {
-      const saved = await api.putAgent({ id: base.id, body }, { ifMatch: base.version, message: message || undefined });
+      const saved = await api.putAgent(
+        { id: base.id, body },
+        { ifMatch: base.version, message: message || undefined },
+      );
       queries.setQueriesData<Agent>({ queryKey: ['getAgent'] }, (old) => (old === latest ? saved : old));
       // What was typed while the save was under way is a new draft.
-      setHeld((now) => (!now || now.values === values ? undefined : { base: saved, values: rebase(values, now.values, saved).values }));
+      setHeld((now) =>
+        !now || now.values === values
+          ? undefined
+          : { base: saved, values: rebase(values, now.values, saved).values },
+      );
     } catch (error) {
       if (hasStatus(error, 412)) await queries.invalidateQueries({ queryKey: ['getAgent'] });
       throw error;

@@ -13,8 +13,19 @@ export function InstructionsTab(): ReactNode {
     <>
       <Panel title="Voice">
         <LongTextField path="persona" label="Persona" blank="null" />
-        <LongTextField path="systemPrompt" label="System prompt" blank="null" rows={2} description="Leave it empty for Muster's own." />
-        <LongTextField path="onboarding" label="Onboarding" rows={2} description="In the prompt until the agent's first completed run." />
+        <LongTextField
+          path="systemPrompt"
+          label="System prompt"
+          blank="null"
+          rows={2}
+          description="Leave it empty for Muster's own."
+        />
+        <LongTextField
+          path="onboarding"
+          label="Onboarding"
+          rows={2}
+          description="In the prompt until the agent's first completed run."
+        />
       </Panel>
       <Sections />
     </>
@@ -33,16 +44,26 @@ function Sections(): ReactNode {
 
   function move(from: number, step: 1 | -1): void {
     const [section, to] = [sections[from], from + step];
-    if (section && to in sections) change(sections.toSpliced(from, 1).toSpliced(to, 0, section), to, `[data-step="${step}"]`);
+    if (section && to in sections)
+      change(sections.toSpliced(from, 1).toSpliced(to, 0, section), to, `[data-step="${step}"]`);
   }
 
   const add = (
-    <Button variant="default" size="xs" leftSection={<IconPlus size={14} />} onClick={() => change([...sections, { name: '', content: '' }], sections.length, 'input')}>
+    <Button
+      variant="default"
+      size="xs"
+      leftSection={<IconPlus size={14} />}
+      onClick={() => change([...sections, { name: '', content: '' }], sections.length, 'input')}
+    >
       Add section
     </Button>
   );
   return (
-    <Panel title="Sections" about="They follow the persona in the prompt, in this order." action={!readOnly && add}>
+    <Panel
+      title="Sections"
+      about="They follow the persona in the prompt, in this order."
+      action={!readOnly && add}
+    >
       {sections.length === 0 && <Text c="dimmed">This agent has no sections.</Text>}
       <Stack ref={list} gap="sm">
         {sections.map(({ name }, at) => (
@@ -53,9 +74,25 @@ function Sections(): ReactNode {
               </Box>
               {!readOnly && (
                 <Group gap={2} mt={28} wrap="nowrap">
-                  <IconButton icon={IconArrowUp} label={`Move ${name} up`} data-step={-1} aria-disabled={at === 0} onClick={() => move(at, -1)} />
-                  <IconButton icon={IconArrowDown} label={`Move ${name} down`} data-step={1} aria-disabled={at === sections.length - 1} onClick={() => move(at, 1)} />
-                  <IconButton icon={IconTrash} label={`Remove ${name}`} onClick={() => change(sections.toSpliced(at, 1), Math.max(at - 1, 0), 'input')} />
+                  <IconButton
+                    icon={IconArrowUp}
+                    label={`Move ${name} up`}
+                    data-step={-1}
+                    aria-disabled={at === 0}
+                    onClick={() => move(at, -1)}
+                  />
+                  <IconButton
+                    icon={IconArrowDown}
+                    label={`Move ${name} down`}
+                    data-step={1}
+                    aria-disabled={at === sections.length - 1}
+                    onClick={() => move(at, 1)}
+                  />
+                  <IconButton
+                    icon={IconTrash}
+                    label={`Remove ${name}`}
+                    onClick={() => change(sections.toSpliced(at, 1), Math.max(at - 1, 0), 'input')}
+                  />
                 </Group>
               )}
             </Group>

@@ -16,7 +16,11 @@ export function MailTab({ agent }: { agent: Agent }): ReactNode {
     </Button>
   );
   return (
-    <Panel title="Mail" about="The agent's own account. Only an admin changes it." action={!readOnly && mail.value && remove}>
+    <Panel
+      title="Mail"
+      about="The agent's own account. Only an admin changes it."
+      action={!readOnly && mail.value && remove}
+    >
       <FormContext value={{ ...form, readOnly }}>
         <FieldGrid>
           <TextField path="mail.address" label="Address" blank="absent" />
@@ -31,7 +35,11 @@ export function MailTab({ agent }: { agent: Agent }): ReactNode {
           type="password"
           label="New password"
           blank="absent"
-          description={agent.mail?.hasPassword ? 'A password is in the vault. Changing the username or a host erases it.' : 'No password is stored.'}
+          description={
+            agent.mail?.hasPassword
+              ? 'A password is in the vault. Changing the username or a host erases it.'
+              : 'No password is stored.'
+          }
         />
       </FormContext>
     </Panel>

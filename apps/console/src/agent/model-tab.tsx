@@ -15,17 +15,54 @@ export function ModelTab(): ReactNode {
     <>
       <Panel title="Model" about="The workspace's models are suggested, and any other is accepted.">
         <FieldGrid>
-          <SuggestField path="adapterId" label="Provider" blank="null" suggestions={models.map(({ adapterId }) => adapterId)} />
-          <SuggestField path="modelId" label="Model" blank="null" suggestions={offered.map(({ modelId }) => modelId)} />
-          <SuggestField path="effort" label="Effort" blank="null" suggestions={listed?.thinkingLevels ?? []} />
-          <NumberField path="contextSize" label="Context size" description={listed?.contextSize ? `In tokens, up to ${listed.contextSize.toLocaleString('en')}.` : 'In tokens.'} />
+          <SuggestField
+            path="adapterId"
+            label="Provider"
+            blank="null"
+            suggestions={models.map(({ adapterId }) => adapterId)}
+          />
+          <SuggestField
+            path="modelId"
+            label="Model"
+            blank="null"
+            suggestions={offered.map(({ modelId }) => modelId)}
+          />
+          <SuggestField
+            path="effort"
+            label="Effort"
+            blank="null"
+            suggestions={listed?.thinkingLevels ?? []}
+          />
+          <NumberField
+            path="contextSize"
+            label="Context size"
+            description={
+              listed?.contextSize
+                ? `In tokens, up to ${listed.contextSize.toLocaleString('en')}.`
+                : 'In tokens.'
+            }
+          />
         </FieldGrid>
       </Panel>
       <Panel title="Runtime" about="How its runs are started and watched.">
-        <ChoiceField path="runtimeProfileId" label="Runtime profile" blank="null" choices={Object.fromEntries(profiles.map(({ id, name }) => [id, name]))} />
+        <ChoiceField
+          path="runtimeProfileId"
+          label="Runtime profile"
+          blank="null"
+          choices={Object.fromEntries(profiles.map(({ id, name }) => [id, name]))}
+        />
         <FieldGrid>
-          <NumberField path="maxConcurrentTasks" label="Capacity" description="Runs at once, as Presence shows it." />
-          <NumberField path="silenceTimeoutMinutes" label="Silence timeout" placeholder="15" description="Minutes until the watchdog ends a silent run." />
+          <NumberField
+            path="maxConcurrentTasks"
+            label="Capacity"
+            description="Runs at once, as Presence shows it."
+          />
+          <NumberField
+            path="silenceTimeoutMinutes"
+            label="Silence timeout"
+            placeholder="15"
+            description="Minutes until the watchdog ends a silent run."
+          />
         </FieldGrid>
         <SwitchField path="strictMode" label="Strict mode" description="Handed to the runtime." />
       </Panel>

@@ -1,7 +1,15 @@
 import { Button, NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useRead } from '../api/reads';
-import { ChoiceField, FieldGrid, ListField, NumberField, SwitchField, TextField, type FieldProps } from '../forms/fields';
+import {
+  ChoiceField,
+  FieldGrid,
+  ListField,
+  NumberField,
+  SwitchField,
+  TextField,
+  type FieldProps,
+} from '../forms/fields';
 import { useField } from '../forms/form';
 import { valueAt } from '../forms/paths';
 import { useAsOf } from '../past/as-of';
@@ -23,7 +31,8 @@ export function PolicyTab({ agent }: { agent: Agent }): ReactNode {
     const placeholder = typeof usual === 'number' || typeof usual === 'string' ? String(usual) : undefined;
     return { path: `runtime_policy.${path}`, label, placeholder, blank: 'absent' };
   }
-  const numbers = (labels: Record<string, string>): ReactNode => Object.entries(labels).map(([path, label]) => <NumberField key={path} {...field(path, label)} />);
+  const numbers = (labels: Record<string, string>): ReactNode =>
+    Object.entries(labels).map(([path, label]) => <NumberField key={path} {...field(path, label)} />);
 
   const reset = (
     <Button variant="default" size="xs" onClick={() => policy.set({})}>
@@ -32,7 +41,11 @@ export function PolicyTab({ agent }: { agent: Agent }): ReactNode {
   );
   return (
     <>
-      <Panel title="Context" about="An empty field has its default." action={!policy.readOnly && Object.keys(policy.value).length > 0 && reset}>
+      <Panel
+        title="Context"
+        about="An empty field has its default."
+        action={!policy.readOnly && Object.keys(policy.value).length > 0 && reset}
+      >
         <FieldGrid>
           {numbers({
             max_iterations: 'Iterations in a run',
@@ -60,7 +73,11 @@ export function PolicyTab({ agent }: { agent: Agent }): ReactNode {
       </Panel>
       <Panel title="Sessions">
         <FieldGrid>
-          <ChoiceField {...field('session.scope', 'Scope')} placeholder="Default" choices={{ 'per-channel-peer': 'Per channel and peer', 'per-peer': 'Per peer' }} />
+          <ChoiceField
+            {...field('session.scope', 'Scope')}
+            placeholder="Default"
+            choices={{ 'per-channel-peer': 'Per channel and peer', 'per-peer': 'Per peer' }}
+          />
           {numbers({
             'session.idle_reset_minutes': 'Idle minutes before a reset',
             'session.index_prune_after_days': 'Days in the index',
@@ -84,9 +101,19 @@ export function PolicyTab({ agent }: { agent: Agent }): ReactNode {
       </Panel>
       <Panel title="Interaction">
         <ListField {...field('interaction.user_ids', 'Ids of users')} />
-        <ListField {...field('interaction.elevated_telegram_user_ids', 'Elevated Telegram users')} description="Only an admin changes this." disabled={!isAdmin} />
-        <ListField {...field('interaction.session_agent_ids', 'Ids of agents whose sessions it is granted')} />
-        <ChoiceField {...field('interaction.session_visibility', 'Sessions that it sees')} placeholder="Default" choices={{ self: 'This session', agent: 'All its own', granted: 'Also those granted' }} />
+        <ListField
+          {...field('interaction.elevated_telegram_user_ids', 'Elevated Telegram users')}
+          description="Only an admin changes this."
+          disabled={!isAdmin}
+        />
+        <ListField
+          {...field('interaction.session_agent_ids', 'Ids of agents whose sessions it is granted')}
+        />
+        <ChoiceField
+          {...field('interaction.session_visibility', 'Sessions that it sees')}
+          placeholder="Default"
+          choices={{ self: 'This session', agent: 'All its own', granted: 'Also those granted' }}
+        />
         <SwitchField {...field('interaction.session_send', 'It may send to other sessions')} />
       </Panel>
       <Panel title="App">
@@ -94,7 +121,11 @@ export function PolicyTab({ agent }: { agent: Agent }): ReactNode {
           <TextField {...field('app.reasoning_effort', 'Reasoning effort')} />
           <TextField {...field('app.service_tier', 'Service tier')} />
           <DirectCompletion />
-          {direct && numbers({ 'app.direct_completion.max_tokens': 'Tokens of a direct completion', 'app.direct_completion.timeout_ms': 'Its timeout, in milliseconds' })}
+          {direct &&
+            numbers({
+              'app.direct_completion.max_tokens': 'Tokens of a direct completion',
+              'app.direct_completion.timeout_ms': 'Its timeout, in milliseconds',
+            })}
         </FieldGrid>
       </Panel>
     </>
@@ -103,7 +134,9 @@ export function PolicyTab({ agent }: { agent: Agent }): ReactNode {
 
 /** Turning it off also drops its limits, which cannot stand without a mode. */
 function DirectCompletion(): ReactNode {
-  const { value, set, readOnly } = useField<{ mode: string } | null | undefined>('runtime_policy.app.direct_completion');
+  const { value, set, readOnly } = useField<{ mode: string } | null | undefined>(
+    'runtime_policy.app.direct_completion',
+  );
   return (
     <NativeSelect
       label="Direct completion"

@@ -11,16 +11,26 @@ import { Verbatim } from '../ui/verbatim';
 import classes from './agent.module.css';
 import type { Agent } from './draft';
 
-export function PromptPreview({ agent: { id, version }, hasDraft }: { agent: Agent; hasDraft: boolean }): ReactNode {
+export function PromptPreview({
+  agent: { id, version },
+  hasDraft,
+}: {
+  agent: Agent;
+  hasDraft: boolean;
+}): ReactNode {
   const prompt = useRead('getPrompt', { id, version }, { keepLast: true });
   return (
-    <Panel title="Prompt" about={`What a runtime gets for version ${version}.${hasDraft ? ' Save to see your changes in it.' : ''}`}>
+    <Panel
+      title="Prompt"
+      about={`What a runtime gets for version ${version}.${hasDraft ? ' Save to see your changes in it.' : ''}`}
+    >
       <Loaded from={prompt}>
         {({ prefix, prefixHash, suffix, truncation }) => (
           <>
             {truncation && (
               <Notice tone="warn">
-                The profile was cut from {count(truncation.originalChars, 'character')} to {truncation.keptChars.toLocaleString('en')}. The runtime policy sets this limit.
+                The profile was cut from {count(truncation.originalChars, 'character')} to{' '}
+                {truncation.keptChars.toLocaleString('en')}. The runtime policy sets this limit.
               </Notice>
             )}
             <div className={classes.prompt} tabIndex={0} role="group" aria-label="Text of the prompt">

@@ -20,7 +20,10 @@ export function rebase<T>(base: T, mine: T, theirs: T): Rebased<T> {
     if (path === 'skills') return mergeSets(was as string[], my as string[], their as string[]);
     if (isFields(my) && isFields(their)) {
       const old = isFields(was) ? was : {};
-      const entries = Object.keys({ ...their, ...my }).map((key) => [key, merge(path ? `${path}.${key}` : key, old[key], my[key], their[key])]);
+      const entries = Object.keys({ ...their, ...my }).map((key) => [
+        key,
+        merge(path ? `${path}.${key}` : key, old[key], my[key], their[key]),
+      ]);
       return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
     }
     clashes.push(path);
@@ -35,9 +38,14 @@ export function rebase<T>(base: T, mine: T, theirs: T): Rebased<T> {
       clashes.push('sections');
       return my;
     }
-    const hasMoved = !same(old.filter((name) => myNames.includes(name)), myNames.filter((name) => old.includes(name)));
+    const hasMoved = !same(
+      old.filter((name) => myNames.includes(name)),
+      myNames.filter((name) => old.includes(name)),
+    );
     return [...new Set(namesOf(hasMoved ? [...my, ...their] : [...their, ...my]))].flatMap((name) => {
-      const [a, b, c] = [was, my, their].map((list) => list.find((section) => section.name === name)?.content);
+      const [a, b, c] = [was, my, their].map(
+        (list) => list.find((section) => section.name === name)?.content,
+      );
       const content = merge(`sections.${name}`, a, b, c) as string | undefined;
       return content === undefined ? [] : { name, content };
     });
@@ -47,5 +55,7 @@ export function rebase<T>(base: T, mine: T, theirs: T): Rebased<T> {
 }
 
 function mergeSets(was: string[], my: string[], their: string[]): string[] {
-  return [...new Set([...their, ...my])].filter((item) => !was.includes(item) || (my.includes(item) && their.includes(item)));
+  return [...new Set([...their, ...my])].filter(
+    (item) => !was.includes(item) || (my.includes(item) && their.includes(item)),
+  );
 }

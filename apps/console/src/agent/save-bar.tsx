@@ -16,7 +16,9 @@ function editorAt({ pathname, search }: Location): string {
 /** Shown while there are unsaved changes, which it also guards. */
 export function SaveBar({ draft }: { draft: Draft }): ReactNode {
   const [message, setMessage] = useState('');
-  const leaving = useBlocker(({ currentLocation, nextLocation }) => editorAt(currentLocation) !== editorAt(nextLocation));
+  const leaving = useBlocker(
+    ({ currentLocation, nextLocation }) => editorAt(currentLocation) !== editorAt(nextLocation),
+  );
   useBeforeUnload((event) => event.preventDefault());
 
   function onSubmit(event: SubmitEvent): void {
@@ -25,18 +27,34 @@ export function SaveBar({ draft }: { draft: Draft }): ReactNode {
   }
 
   return (
-    <Paper component="form" aria-label="Unsaved changes" p="sm" shadow="lg" className={classes.saveBar} onSubmit={onSubmit}>
+    <Paper
+      component="form"
+      aria-label="Unsaved changes"
+      p="sm"
+      shadow="lg"
+      className={classes.saveBar}
+      onSubmit={onSubmit}
+    >
       <Stack gap="xs">
         {draft.error && (
           <Notice tone="bad">
-            {hasStatus(draft.error, 412) ? 'Not saved: this agent has changed. Settle the conflict first.' : draft.error.message}
+            {hasStatus(draft.error, 412)
+              ? 'Not saved: this agent has changed. Settle the conflict first.'
+              : draft.error.message}
           </Notice>
         )}
         <Group gap="xs">
           <Text flex="1 1 12rem" lineClamp={1} pl={4}>
             <b>Unsaved:</b> {draft.changed.map(fieldLabel).join(', ')}
           </Text>
-          <TextInput aria-label="Change message" placeholder="Why? (optional)" flex="1 1 8rem" maxLength={500} value={message} onChange={({ target }) => setMessage(target.value)} />
+          <TextInput
+            aria-label="Change message"
+            placeholder="Why? (optional)"
+            flex="1 1 8rem"
+            maxLength={500}
+            value={message}
+            onChange={({ target }) => setMessage(target.value)}
+          />
           <Button variant="default" onClick={draft.discard}>
             Discard
           </Button>

@@ -16,7 +16,12 @@ export function SkillsTab(): ReactNode {
   return (
     <>
       <Panel title="Skills" about="A document of the agent's own wins over the library's.">
-        <ListField path="skills" label="Skills" placeholder={readOnly ? undefined : 'Choose or type a slug'} suggestions={library.map(({ id }) => id)} />
+        <ListField
+          path="skills"
+          label="Skills"
+          placeholder={readOnly ? undefined : 'Choose or type a slug'}
+          suggestions={library.map(({ id }) => id)}
+        />
         {slugs.map((slug) => {
           const at = own.findIndex((skill) => skill.slug === slug);
           const listed = library.find(({ id }) => id === slug);
@@ -26,10 +31,27 @@ export function SkillsTab(): ReactNode {
               <Stack gap="sm">
                 <Group justify="space-between" wrap="nowrap" align="start">
                   <div style={{ minWidth: 0 }}>
-                    <TwoLines below={at >= 0 ? 'Its own document' : listed ? description : 'No document, so the prompt has only its name'}>{slug}</TwoLines>
+                    <TwoLines
+                      below={
+                        at >= 0
+                          ? 'Its own document'
+                          : listed
+                            ? description
+                            : 'No document, so the prompt has only its name'
+                      }
+                    >
+                      {slug}
+                    </TwoLines>
                   </div>
                   {!readOnly && (
-                    <Button variant="default" size="xs" flex="none" onClick={() => setOwn(at >= 0 ? own.toSpliced(at, 1) : [...own, { slug, name, description, body }])}>
+                    <Button
+                      variant="default"
+                      size="xs"
+                      flex="none"
+                      onClick={() =>
+                        setOwn(at >= 0 ? own.toSpliced(at, 1) : [...own, { slug, name, description, body }])
+                      }
+                    >
                       {at >= 0 ? 'Drop its own' : 'Write its own'}
                     </Button>
                   )}

@@ -38,7 +38,13 @@ export function TokensTab({ agent: { id, deletedAt } }: { agent: Agent }): React
           }}
           onClose={close}
         >
-          <TextField path="name" label="Name" blank="absent" description="Where it will be used." data-autofocus />
+          <TextField
+            path="name"
+            label="Name"
+            blank="absent"
+            description="Where it will be used."
+            data-autofocus
+          />
           <MomentField path="expiresAt" label="Expires" description="Leave it empty for never." />
         </FormDialog>
       )}
@@ -46,7 +52,11 @@ export function TokensTab({ agent: { id, deletedAt } }: { agent: Agent }): React
   );
   return (
     <>
-      <Heading title="Tokens" about="With one, a runtime reaches this agent's runtime API and nothing else." action={canWrite && issue} />
+      <Heading
+        title="Tokens"
+        about="With one, a runtime reaches this agent's runtime API and nothing else."
+        action={canWrite && issue}
+      />
       <Loaded from={tokens} empty={<Empty icon={IconKey} title="No tokens" />}>
         {(rows) => (
           <DataTable
@@ -54,17 +64,38 @@ export function TokensTab({ agent: { id, deletedAt } }: { agent: Agent }): React
             rows={rows}
             keyOf={(token) => token.id}
             columns={[
-              { header: 'Token', cell: ({ name, createdBy }) => <TwoLines below={`Issued by ${createdBy.name}`}>{name ?? 'Unnamed'}</TwoLines> },
+              {
+                header: 'Token',
+                cell: ({ name, createdBy }) => (
+                  <TwoLines below={`Issued by ${createdBy.name}`}>{name ?? 'Unnamed'}</TwoLines>
+                ),
+              },
               { header: 'Issued', cell: ({ createdAt }) => <Time at={createdAt} /> },
               { header: 'Expires', cell: ({ expiresAt }) => (expiresAt ? dateAndTime(expiresAt) : 'Never') },
-              { cell: (token) => canWrite && <IconButton icon={IconTrash} label={`Revoke ${token.name ?? 'token'}`} onClick={() => setRevoking(token)} /> },
+              {
+                cell: (token) =>
+                  canWrite && (
+                    <IconButton
+                      icon={IconTrash}
+                      label={`Revoke ${token.name ?? 'token'}`}
+                      onClick={() => setRevoking(token)}
+                    />
+                  ),
+              },
             ]}
           />
         )}
       </Loaded>
       {secret && <SecretDialog title="The new token" secret={secret} onClose={() => setSecret(undefined)} />}
       {revoking && (
-        <Confirm title={`Revoke ${revoking.name ?? 'this token'}?`} action="Revoke" isDestructive done="Token revoked" submit={() => api.revokeToken({ id, tokenId: revoking.id })} onClose={() => setRevoking(undefined)}>
+        <Confirm
+          title={`Revoke ${revoking.name ?? 'this token'}?`}
+          action="Revoke"
+          isDestructive
+          done="Token revoked"
+          submit={() => api.revokeToken({ id, tokenId: revoking.id })}
+          onClose={() => setRevoking(undefined)}
+        >
           <Text>A runtime that uses it is refused from now on.</Text>
         </Confirm>
       )}

@@ -37,7 +37,8 @@ export function VersionsTab({ agent }: { agent: Agent }): ReactNode {
   // Labels are not kept by time.
   const labels = useAll('listLabels', { id: agent.id }, { enabled: !asOf && !agent.deletedAt }).data ?? [];
   const chosen = Number(useParam('version')[0]) || agent.version;
-  const searchOf = (version: number): string => `?${new URLSearchParams({ version: String(version), ...(asOf && { asOf }) }).toString()}`;
+  const searchOf = (version: number): string =>
+    `?${new URLSearchParams({ version: String(version), ...(asOf && { asOf }) }).toString()}`;
   return (
     <div className={classes.history}>
       <Paper component="nav" aria-label="Versions" className={classes.versions}>
@@ -46,10 +47,19 @@ export function VersionsTab({ agent }: { agent: Agent }): ReactNode {
             all
               .filter(({ version }) => version <= agent.version)
               .map((each) => (
-                <Link key={each.version} to={searchOf(each.version)} replace aria-current={each.version === chosen || undefined}>
+                <Link
+                  key={each.version}
+                  to={searchOf(each.version)}
+                  replace
+                  aria-current={each.version === chosen || undefined}
+                >
                   <Group gap={6}>
                     <Text fw={600}>Version {each.version}</Text>
-                    {labels.map(({ label, version }) => version === each.version && !asOf && <Status key={label} label={label} tone="quiet" icon={IconTag} />)}
+                    {labels.map(
+                      ({ label, version }) =>
+                        version === each.version &&
+                        !asOf && <Status key={label} label={label} tone="quiet" icon={IconTag} />,
+                    )}
                   </Group>
                   <Text lineClamp={2}>{each.message ?? summaryOf(each)}</Text>
                   <Text size="xs" c="dimmed">
@@ -79,16 +89,39 @@ function OneVersion({ agent, n, labels, others }: Props & { others: Version[] })
   const version = useRead('getVersion', { id, n }).data;
   const diff = useRead('diffVersions', { id, n, from: Number(from) || undefined });
   const unlabel = useAction((label: string) => api.deleteLabel({ id, label }), 'Label removed');
-  const choices = others.filter((other) => other.version !== n).map((other) => ({ value: String(other.version), label: `Compared with version ${other.version}` }));
+  const choices = others
+    .filter((other) => other.version !== n)
+    .map((other) => ({ value: String(other.version), label: `Compared with version ${other.version}` }));
   return (
-    <Panel title={`Version ${n}`} about={version && `${summaryOf(version)} · ${version.author.name} · ${dateAndTime(version.time)}`} action={canWrite && <Actions agent={agent} n={n} labels={labels} />}>
+    <Panel
+      title={`Version ${n}`}
+      about={version && `${summaryOf(version)} · ${version.author.name} · ${dateAndTime(version.time)}`}
+      action={canWrite && <Actions agent={agent} n={n} labels={labels} />}
+    >
       {version?.message && <Text>{version.message}</Text>}
       <Group gap="xs">
-        {choices.length > 0 && <NativeSelect aria-label="Compare with" size="xs" data={[{ value: '', label: 'What this version changed' }, ...choices]} value={from ?? ''} onChange={({ target }) => setFrom(target.value)} />}
+        {choices.length > 0 && (
+          <NativeSelect
+            aria-label="Compare with"
+            size="xs"
+            data={[{ value: '', label: 'What this version changed' }, ...choices]}
+            value={from ?? ''}
+            onChange={({ target }) => setFrom(target.value)}
+          />
+        )}
         {labels.map(
           ({ label, version: target }) =>
             target === n && (
-              <Pill key={label} withRemoveButton={canWrite} onRemove={() => unlabel.run(label)} removeButtonProps={{ 'aria-label': `Remove the label ${label}`, 'aria-hidden': false, tabIndex: 0 }}>
+              <Pill
+                key={label}
+                withRemoveButton={canWrite}
+                onRemove={() => unlabel.run(label)}
+                removeButtonProps={{
+                  'aria-label': `Remove the label ${label}`,
+                  'aria-hidden': false,
+                  tabIndex: 0,
+                }}
+              >
                 {label}
               </Pill>
             ),
@@ -106,8 +139,22 @@ function Actions({ agent, n, labels }: Props): ReactNode {
     <Group gap="xs">
       <DialogButton label="Label" variant="default" size="xs">
         {(close) => (
-          <FormDialog title={`Label version ${n}`} action="Set label" done="Label set" initial={{ label: '' }} submit={({ label }) => api.putLabel({ id, label, body: { version: n } })} onClose={close}>
-            <SuggestField path="label" label="Label" description="Runtimes can ask for the prompt by it. A label in use moves here." suggestions={labels.map(({ label }) => label)} required data-autofocus />
+          <FormDialog
+            title={`Label version ${n}`}
+            action="Set label"
+            done="Label set"
+            initial={{ label: '' }}
+            submit={({ label }) => api.putLabel({ id, label, body: { version: n } })}
+            onClose={close}
+          >
+            <SuggestField
+              path="label"
+              label="Label"
+              description="Runtimes can ask for the prompt by it. A label in use moves here."
+              suggestions={labels.map(({ label }) => label)}
+              required
+              data-autofocus
+            />
           </FormDialog>
         )}
       </DialogButton>
@@ -123,11 +170,26 @@ function Actions({ agent, n, labels }: Props): ReactNode {
   );
 }
 
-function Revert({ agent: { id, version: latest }, n, onClose }: { agent: Agent; n: number; onClose: () => void }): ReactNode {
+function Revert({
+  agent: { id, version: latest },
+  n,
+  onClose,
+}: {
+  agent: Agent;
+  n: number;
+  onClose: () => void;
+}): ReactNode {
   const { api } = useSession();
   const diff = useRead('diffVersions', { id, n, from: latest });
   return (
-    <Confirm title={`Revert to version ${n}?`} size="xl" action="Revert" done={`Reverted to version ${n}`} submit={() => api.revertAgent({ id, n }, { ifMatch: latest })} onClose={onClose}>
+    <Confirm
+      title={`Revert to version ${n}?`}
+      size="xl"
+      action="Revert"
+      done={`Reverted to version ${n}`}
+      submit={() => api.revertAgent({ id, n }, { ifMatch: latest })}
+      onClose={onClose}
+    >
       <Text>This makes version {latest + 1}, with these changes. No version is lost.</Text>
       <Loaded from={diff}>{(changes) => <DiffView diff={changes} />}</Loaded>
     </Confirm>

@@ -18,13 +18,20 @@ export function useDirectory(): Schemas['AgentSummary'][] {
 
 /** The living agents' names by their ids. */
 export function useAgentChoices(except?: string): Record<string, string> {
-  return Object.fromEntries(useDirectory().flatMap(({ id, name, deletedAt }) => (deletedAt || id === except ? [] : [[id, name]])));
+  return Object.fromEntries(
+    useDirectory().flatMap(({ id, name, deletedAt }) => (deletedAt || id === except ? [] : [[id, name]])),
+  );
 }
 
 export function AgentLink({ id }: { id: string }): ReactNode {
   const agent = useDirectory().find((each) => each.id === id);
   const past = useAsOfSearch();
-  if (!agent) return <Text span c="dimmed">{id}</Text>;
+  if (!agent)
+    return (
+      <Text span c="dimmed">
+        {id}
+      </Text>
+    );
   return (
     <Anchor component={Link} to={agentPath(id) + past}>
       {agent.name}

@@ -61,12 +61,17 @@ export function AgentsPage(): ReactNode {
                 cell: (agent) => (
                   <Group gap={4}>
                     <Lifecycle {...agent} />
-                    {agent.visibility === 'private' && <Status label="Private" tone="quiet" icon={IconLock} />}
+                    {agent.visibility === 'private' && (
+                      <Status label="Private" tone="quiet" icon={IconLock} />
+                    )}
                   </Group>
                 ),
               },
               { header: 'Role', cell: (agent) => (agent.role ? roles[agent.role] : <None />) },
-              { header: 'Reports to', cell: ({ reportsTo }) => (reportsTo ? <AgentLink id={reportsTo} /> : <None />) },
+              {
+                header: 'Reports to',
+                cell: ({ reportsTo }) => (reportsTo ? <AgentLink id={reportsTo} /> : <None />),
+              },
               { header: 'Model', cell: ({ modelId }) => modelId ?? <None /> },
               { header: 'Version', cell: ({ version }) => version, align: 'end' },
               { header: 'Changed', cell: ({ updatedAt }) => <Time at={updatedAt} />, align: 'end' },
@@ -102,10 +107,22 @@ function NewAgent({ onClose }: { onClose: () => void }): ReactNode {
       onClose={onClose}
     >
       <FieldGrid>
-        <TextField path="name" label="Name" description="Its handle, for @-mentions." withAsterisk data-autofocus />
+        <TextField
+          path="name"
+          label="Name"
+          description="Its handle, for @-mentions."
+          withAsterisk
+          data-autofocus
+        />
         <TextField path="title" label="Title" withAsterisk />
         <ChoiceField path="role" label="Role" blank="absent" choices={useRoleChoices()} />
-        <ChoiceField path="reportsTo" label="Reports to" blank="absent" placeholder="Nobody" choices={useAgentChoices()} />
+        <ChoiceField
+          path="reportsTo"
+          label="Reports to"
+          blank="absent"
+          placeholder="Nobody"
+          choices={useAgentChoices()}
+        />
       </FieldGrid>
       <LongTextField path="persona" label="Persona" blank="absent" />
     </FormDialog>

@@ -4,7 +4,11 @@ import { useSession } from '../session/session';
 import type { Standing } from './states';
 
 /** Pauses an agent, or ends its pause by hand. */
-export function usePause(id: string, name: string, { pausedBy }: Standing): { verb: string; icon: Icon; run: () => void } {
+export function usePause(
+  id: string,
+  name: string,
+  { pausedBy }: Standing,
+): { verb: string; icon: Icon; run: () => void } {
   const { api } = useSession();
   const pause = useAction(() => api.pauseAgent({ id }), `Paused ${name}`);
   const resume = useAction(() => api.resumeAgent({ id }), `Resumed ${name}`);

@@ -1,6 +1,17 @@
 import { Group } from '@mantine/core';
 import type { Schemas } from '@muster/client';
-import { IconAlertTriangle, IconArchive, IconCircleCheck, IconCircleDashed, IconCircleX, IconClock, IconCoinOff, IconMoon, IconPlayerPause, IconPlayerPlay } from '@tabler/icons-react';
+import {
+  IconAlertTriangle,
+  IconArchive,
+  IconCircleCheck,
+  IconCircleDashed,
+  IconCircleX,
+  IconClock,
+  IconCoinOff,
+  IconMoon,
+  IconPlayerPause,
+  IconPlayerPlay,
+} from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Status, type Look } from '../ui/status';
 

@@ -31,7 +31,11 @@ function operation<T>(api: Muster, id: OperationId): Call<T> {
   return api[id] as Call<T>;
 }
 
-function useAnswer<T>(key: unknown[], ask: (call: CallOptions) => Promise<T>, options: ReadOptions): Reading<T> {
+function useAnswer<T>(
+  key: unknown[],
+  ask: (call: CallOptions) => Promise<T>,
+  options: ReadOptions,
+): Reading<T> {
   return useQuery({
     queryKey: key,
     queryFn: ({ signal }) => ask({ signal }),
@@ -62,12 +66,13 @@ export function useAll<Id extends ListId>(
 }
 
 /** A list that has no bound, a page at a time. */
-export function usePages<Id extends ListId>(id: Id, input: Input<Id>): Pages<Item<Id>> {
+export function usePages<Id extends ListId>(id: Id, input: Input<Id>, { enabled }: ReadOptions = {}): Pages<Item<Id>> {
   const { api } = useSession();
   const query = useInfiniteQuery({
     queryKey: [id, input, 'pages'],
     queryFn: ({ pageParam: cursor, signal }) =>
       operation<Page<Item<Id>>>(api, id)(Object.assign({ cursor }, input), { signal }),
+    enabled,
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.nextCursor,
     select: ({ pages }) => pages.flatMap((page) => page.items),

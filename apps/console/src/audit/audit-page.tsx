@@ -22,10 +22,14 @@ export function AuditPage(): ReactNode {
   const { workspace } = useSession();
   const [params] = useSearchParams();
   const setParams = useSetParams();
-  const { agentId, actor, from, to, correlationId, type, runs }: Partial<Record<string, string>> = Object.fromEntries(params);
+  const { agentId, actor, from, to, correlationId, type, runs }: Partial<Record<string, string>> =
+    Object.fromEntries(params);
   const filter: Filter = { agentId, actor, from, to, correlationId, type: type?.split(',') };
   // Run reports would drown out the rest. An export keeps them, so that it can be verified.
-  const entries = usePages('listAudit', { ...filter, excludeType: (runs ?? type) ? undefined : ['RunLogged'] });
+  const entries = usePages('listAudit', {
+    ...filter,
+    excludeType: (runs ?? type) ? undefined : ['RunLogged'],
+  });
 
   const seen = entries.data ?? [];
   const members = useAll('listMembers', { ws: workspace.id }).data ?? [];
@@ -53,10 +57,19 @@ export function AuditPage(): ReactNode {
         <MomentInput label="Until" value={to} onChange={(time) => setParams({ to: time })} />
       </Group>
       <Group>
-        <Switch label="Show run reports" checked={!!runs} disabled={!!type} onChange={({ target }) => setParams({ runs: target.checked ? 'shown' : null })} />
+        <Switch
+          label="Show run reports"
+          checked={!!runs}
+          disabled={!!type}
+          onChange={({ target }) => setParams({ runs: target.checked ? 'shown' : null })}
+        />
         {correlationId && <Pill>Request {correlationId}</Pill>}
         {params.size > 0 && (
-          <Button variant="subtle" size="compact-sm" onClick={() => setParams(Object.fromEntries(Array.from(params.keys(), (name) => [name, null])))}>
+          <Button
+            variant="subtle"
+            size="compact-sm"
+            onClick={() => setParams(Object.fromEntries(Array.from(params.keys(), (name) => [name, null])))}
+          >
             Clear filters
           </Button>
         )}
@@ -79,7 +92,11 @@ function ExportMenu({ filter }: { filter: Filter }): ReactNode {
   return (
     <Menu>
       <Menu.Target>
-        <Button variant="default" leftSection={<IconDownload size={16} />} rightSection={<IconChevronDown size={14} />}>
+        <Button
+          variant="default"
+          leftSection={<IconDownload size={16} />}
+          rightSection={<IconChevronDown size={14} />}
+        >
           Export
         </Button>
       </Menu.Target>

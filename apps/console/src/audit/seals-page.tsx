@@ -28,11 +28,24 @@ export function SealsPage(): ReactNode {
   );
   return (
     <>
-      <PageHeader title="Seals" about="A seal signs the history as it stands, so that any later change to it shows.">
-        <Button component="a" href={downloadUrl('audit/keys')} download="keys.json" variant="default" leftSection={<IconKey size={16} />}>
+      <PageHeader
+        title="Seals"
+        about="A seal signs the history as it stands, so that any later change to it shows."
+      >
+        <Button
+          component="a"
+          href={downloadUrl('audit/keys')}
+          download="keys.json"
+          variant="default"
+          leftSection={<IconKey size={16} />}
+        >
           Public keys
         </Button>
-        <Button leftSection={<IconCertificate size={16} />} loading={seal.isPending} onClick={() => seal.run()}>
+        <Button
+          leftSection={<IconCertificate size={16} />}
+          loading={seal.isPending}
+          onClick={() => seal.run()}
+        >
           Seal now
         </Button>
       </PageHeader>
@@ -44,12 +57,22 @@ export function SealsPage(): ReactNode {
             rows={rows}
             keyOf={({ id }) => id}
             columns={[
-              { header: 'Sealed', cell: ({ id, time }) => <TwoLines below={id}>{dateAndTime(time)}</TwoLines> },
+              {
+                header: 'Sealed',
+                cell: ({ id, time }) => <TwoLines below={id}>{dateAndTime(time)}</TwoLines>,
+              },
               { header: 'Covers', cell: ({ events }) => count(events, 'event') },
               { header: 'Key', cell: ({ keyId }) => <Code>{keyId}</Code> },
               {
                 cell: ({ id }) => (
-                  <ActionIcon component="a" href={downloadUrl(`audit/seals/${id}`)} download={`seal-${id}.json`} variant="subtle" color="gray" aria-label="Download the seal">
+                  <ActionIcon
+                    component="a"
+                    href={downloadUrl(`audit/seals/${id}`)}
+                    download={`seal-${id}.json`}
+                    variant="subtle"
+                    color="gray"
+                    aria-label="Download the seal"
+                  >
                     <IconDownload size={18} />
                   </ActionIcon>
                 ),
@@ -73,7 +96,9 @@ async function sealIn(file: File): Promise<Schemas['Seal']> {
 
 function Verify(): ReactNode {
   const { api } = useSession();
-  const verify = useWrite(async (file: File | null) => api.verifyHistory({ body: file ? { seal: await sealIn(file) } : {} }));
+  const verify = useWrite(async (file: File | null) =>
+    api.verifyHistory({ body: file ? { seal: await sealIn(file) } : {} }),
+  );
   const forgetFile = useRef<() => void>(null);
 
   function verifyWith(file: File | null): void {
@@ -90,13 +115,22 @@ function Verify(): ReactNode {
           </Button>
         )}
       </FileButton>
-      <Button variant="default" leftSection={<IconShieldCheck size={16} />} loading={verify.isPending} onClick={() => verify.mutate(null)}>
+      <Button
+        variant="default"
+        leftSection={<IconShieldCheck size={16} />}
+        loading={verify.isPending}
+        onClick={() => verify.mutate(null)}
+      >
         Verify now
       </Button>
     </Group>
   );
   return (
-    <Panel title="Verify the history" about="Checks every hash in the event log, against the newest seal or one that you kept." action={actions}>
+    <Panel
+      title="Verify the history"
+      about="Checks every hash in the event log, against the newest seal or one that you kept."
+      action={actions}
+    >
       {verify.error && <Notice tone="bad">{verify.error.message}</Notice>}
       {verify.data && <Verdict {...verify.data} />}
     </Panel>
@@ -107,7 +141,9 @@ function Verdict({ ok, events, streams, seal, faults }: Schemas['Verification'])
   return (
     <Notice tone={ok ? 'good' : 'bad'} title={ok ? 'The history is intact' : 'The check found faults'}>
       Checked {count(events, 'event')} in {count(streams, 'stream')}.{' '}
-      {seal ? `The seal of ${dateAndTime(seal.time)} covers ${count(seal.events, 'event')}.` : 'With no seal, a stream that was cut short or written anew would not show.'}
+      {seal
+        ? `The seal of ${dateAndTime(seal.time)} covers ${count(seal.events, 'event')}.`
+        : 'With no seal, a stream that was cut short or written anew would not show.'}
       <List size="sm">
         {faults.map(({ code, message }, at) => (
           <List.Item key={at}>

@@ -1,7 +1,16 @@
 import { Button, Group, Paper, Stack, Text, Title } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { Schemas } from '@muster/client';
-import { IconChevronDown, IconChevronRight, IconHistory, IconRobot, IconServer, IconSettingsAutomation, IconUser, type Icon } from '@tabler/icons-react';
+import {
+  IconChevronDown,
+  IconChevronRight,
+  IconHistory,
+  IconRobot,
+  IconServer,
+  IconSettingsAutomation,
+  IconUser,
+  type Icon,
+} from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { AgentLink } from '../agents/agent-link';
@@ -18,7 +27,12 @@ type Entry = Schemas['AuditEntry'];
 const DAY = new Intl.DateTimeFormat('en', { dateStyle: 'full' });
 const CLOCK = new Intl.DateTimeFormat('en', { timeStyle: 'medium', hourCycle: 'h23' });
 
-const ACTORS: Record<Entry['actor']['kind'], Icon> = { human: IconUser, service: IconServer, agent: IconRobot, system: IconSettingsAutomation };
+const ACTORS: Record<Entry['actor']['kind'], Icon> = {
+  human: IconUser,
+  service: IconServer,
+  agent: IconRobot,
+  system: IconSettingsAutomation,
+};
 
 export function Timeline({ entries }: { entries: Entry[] }): ReactNode {
   const dayOf = ({ time }: Entry): string => DAY.format(new Date(time));
@@ -48,21 +62,37 @@ function Happening({ entry }: { entry: Entry }): ReactNode {
         <Text>{summary}</Text>
         <Text size="xs" c="dimmed">
           {actor.name} · {type}
-          {agentId && <> · <AgentLink id={agentId} /></>}
+          {agentId && (
+            <>
+              {' '}
+              · <AgentLink id={agentId} />
+            </>
+          )}
         </Text>
       </div>
-      <IconButton icon={isOpen ? IconChevronDown : IconChevronRight} label="Details" aria-expanded={isOpen} onClick={toggle} />
+      <IconButton
+        icon={isOpen ? IconChevronDown : IconChevronRight}
+        label="Details"
+        aria-expanded={isOpen}
+        onClick={toggle}
+      />
       {isOpen && <Details entry={entry} />}
     </li>
   );
 }
 
-function Details({ entry: { id, time, actor, before, after, data, correlationId } }: { entry: Entry }): ReactNode {
+function Details({
+  entry: { id, time, actor, before, after, data, correlationId },
+}: {
+  entry: Entry;
+}): ReactNode {
   const fields = Object.keys({ ...before, ...after });
   return (
     <Stack gap="sm" className={classes.details}>
       {before && after ? (
-        fields.map((field) => <Change key={field} title={field} hunks={[replacement(before[field], after[field])]} />)
+        fields.map((field) => (
+          <Change key={field} title={field} hunks={[replacement(before[field], after[field])]} />
+        ))
       ) : (
         <Paper p="sm" bg="var(--canvas)">
           <Verbatim>{JSON.stringify(data, null, 2)}</Verbatim>
@@ -70,10 +100,21 @@ function Details({ entry: { id, time, actor, before, after, data, correlationId 
       )}
       <Facts facts={{ Time: time, "Actor's id": actor.id, 'Event id': id }} />
       <Group gap="xs">
-        <Button component={Link} to={`/agents${asOfSearch(time)}`} variant="default" size="xs" leftSection={<IconHistory size={14} />}>
+        <Button
+          component={Link}
+          to={`/agents${asOfSearch(time)}`}
+          variant="default"
+          size="xs"
+          leftSection={<IconHistory size={14} />}
+        >
           The registry at this moment
         </Button>
-        <Button component={Link} to={`?${new URLSearchParams({ correlationId, runs: 'shown' }).toString()}`} variant="default" size="xs">
+        <Button
+          component={Link}
+          to={`?${new URLSearchParams({ correlationId, runs: 'shown' }).toString()}`}
+          variant="default"
+          size="xs"
+        >
           All from this request
         </Button>
       </Group>

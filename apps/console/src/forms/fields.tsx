@@ -32,28 +32,66 @@ export interface FieldProps {
 function useInput<T>(path: string, blank: FieldProps['blank']): Field<T | ''> {
   const field = useField<T | '' | null | undefined>(path);
   const nothing = blank === 'null' ? null : undefined;
-  return { ...field, value: field.value ?? '', set: (value) => field.set(value === '' && blank ? nothing : value) };
+  return {
+    ...field,
+    value: field.value ?? '',
+    set: (value) => field.set(value === '' && blank ? nothing : value),
+  };
 }
 
 export function TextField({ path, blank, ...input }: FieldProps & { type?: 'password' }): ReactNode {
   const { set, ...field } = useInput<string>(path, blank);
   const autoComplete = input.type === 'password' ? 'new-password' : 'off';
-  return <TextInput {...input} {...field} autoComplete={autoComplete} onChange={({ target }) => set(target.value)} />;
+  return (
+    <TextInput
+      {...input}
+      {...field}
+      autoComplete={autoComplete}
+      onChange={({ target }) => set(target.value)}
+    />
+  );
 }
 
-export function SuggestField({ path, blank, suggestions, ...input }: FieldProps & { suggestions: string[] }): ReactNode {
+export function SuggestField({
+  path,
+  blank,
+  suggestions,
+  ...input
+}: FieldProps & { suggestions: string[] }): ReactNode {
   const { set, ...field } = useInput<string>(path, blank);
   return <Autocomplete {...input} {...field} data={[...new Set(suggestions)]} onChange={set} />;
 }
 
-export function LongTextField({ path, blank, rows = 3, ...input }: FieldProps & { rows?: number }): ReactNode {
+export function LongTextField({
+  path,
+  blank,
+  rows = 3,
+  ...input
+}: FieldProps & { rows?: number }): ReactNode {
   const { set, ...field } = useInput<string>(path, blank);
-  return <Textarea {...input} {...field} autosize minRows={rows} maxRows={24} onChange={({ target }) => set(target.value)} />;
+  return (
+    <Textarea
+      {...input}
+      {...field}
+      autosize
+      minRows={rows}
+      maxRows={24}
+      onChange={({ target }) => set(target.value)}
+    />
+  );
 }
 
 export function NumberField({ path, blank = 'null', ...input }: FieldProps): ReactNode {
   const { set, ...field } = useInput<number>(path, blank);
-  return <TextInput {...input} {...field} type="number" step="any" onChange={({ target }) => set(target.value && Number(target.value))} />;
+  return (
+    <TextInput
+      {...input}
+      {...field}
+      type="number"
+      step="any"
+      onChange={({ target }) => set(target.value && Number(target.value))}
+    />
+  );
 }
 
 /** Typed in dollars, and kept in cents. */
@@ -77,10 +115,25 @@ export function MomentField({ path, ...input }: FieldProps): ReactNode {
   return <MomentInput {...input} {...field} onChange={set} />;
 }
 
-export function ChoiceField({ path, blank, choices, placeholder = 'None', disabled, ...input }: FieldProps & { choices: Record<string, string> }): ReactNode {
+export function ChoiceField({
+  path,
+  blank,
+  choices,
+  placeholder = 'None',
+  disabled,
+  ...input
+}: FieldProps & { choices: Record<string, string> }): ReactNode {
   const { set, readOnly, ...field } = useInput<string>(path, blank);
   const options = optionsOf(choices, blank && placeholder, field.value);
-  return <NativeSelect {...input} {...field} data={options} disabled={readOnly || disabled} onChange={({ target }) => set(target.value)} />;
+  return (
+    <NativeSelect
+      {...input}
+      {...field}
+      data={options}
+      disabled={readOnly || disabled}
+      onChange={({ target }) => set(target.value)}
+    />
+  );
 }
 
 export function SwitchField({ path, blank, ...input }: FieldProps): ReactNode {
@@ -96,14 +149,30 @@ export function SwitchField({ path, blank, ...input }: FieldProps): ReactNode {
   );
 }
 
-export function ListField({ path, blank, suggestions, ...input }: FieldProps & { suggestions?: string[]; allowDuplicates?: boolean; splitChars?: string[] }): ReactNode {
+export function ListField({
+  path,
+  blank,
+  suggestions,
+  ...input
+}: FieldProps & { suggestions?: string[]; allowDuplicates?: boolean; splitChars?: string[] }): ReactNode {
   const { set, value, ...field } = useInput<string[]>(path, blank);
   return (
-    <TagsInput {...input} {...field} data={suggestions} value={value || []} onChange={(list) => set(list.length === 0 && blank ? '' : list)} />
+    <TagsInput
+      {...input}
+      {...field}
+      data={suggestions}
+      value={value || []}
+      onChange={(list) => set(list.length === 0 && blank ? '' : list)}
+    />
   );
 }
 
-export function ChecksField({ path, choices, whenAbsent = [], ...input }: FieldProps & { choices: Record<string, string>; whenAbsent?: string[] }): ReactNode {
+export function ChecksField({
+  path,
+  choices,
+  whenAbsent = [],
+  ...input
+}: FieldProps & { choices: Record<string, string>; whenAbsent?: string[] }): ReactNode {
   const { set, value, error, readOnly } = useField<string[] | undefined>(path);
   return (
     <Checkbox.Group {...input} value={value ?? whenAbsent} error={error} onChange={set}>

@@ -43,7 +43,9 @@ export function FormDialog<Values, Result>(props: Props<Values, Result>): ReactN
     <Dialog title={title} size={size} onClose={onClose}>
       <form ref={form} onSubmit={onSubmit}>
         <Stack>
-          <FormContext value={{ values, set, errors: fieldErrorsOf(write.error), readOnly }}>{props.children}</FormContext>
+          <FormContext value={{ values, set, errors: fieldErrorsOf(write.error), readOnly }}>
+            {props.children}
+          </FormContext>
           {write.error && <Notice tone="bad">{write.error.message}</Notice>}
           {!readOnly && (
             <Group justify="end" gap="xs">

@@ -54,7 +54,9 @@ export function RuleRow({ actionClass, about, ruling, rule, none, onChange }: Pr
         data={[{ value: '', label: none }, ...choices]}
         value={rule ?? ''}
         disabled={!canWrite}
-        onChange={({ target }) => onChange({ actionClass, decision: (target.value || undefined) as Decision | undefined })}
+        onChange={({ target }) =>
+          onChange({ actionClass, decision: (target.value || undefined) as Decision | undefined })
+        }
       />
     </Group>
   );

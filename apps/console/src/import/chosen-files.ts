@@ -1,8 +1,10 @@
-import type { Schemas } from '@muster/client';
+import { fileNames, type Schemas } from '@muster/client';
 import { textOf } from '../ui/file-text';
 
 export interface Chosen {
-  path: string;
+  /** The folder that was chosen, or empty for a file that was chosen by itself. */
+  folder: string;
+  inside: string;
   file: File;
 }
 
@@ -10,25 +12,30 @@ export interface Batch {
   files: Schemas['FileFields'][];
   /** Those that are not text, and so are never sent. */
   unreadable: Schemas['ImportItem'][];
+  /** Markdown that is neither an agent nor a skill, each with the reason. */
+  skipped: string[];
 }
 
-/** A path counts from inside its folder, as it does for `muster import <folder>`. */
+const NEVER_ENTERED = /(^|\/)(\.git|\.muster[^/]*|node_modules)\//;
+
+function chosen(file: File, path: string): Chosen {
+  const cut = path.indexOf('/');
+  return { file, folder: path.slice(0, Math.max(cut, 0)), inside: path.slice(cut + 1) };
+}
+
 export function picked(files: File[]): Chosen[] {
-  return files.map((file) => ({ file, path: file.webkitRelativePath.replace(/^[^/]+\//, '') || file.name }));
+  return files.map((file) => chosen(file, file.webkitRelativePath || file.name));
 }
 
 export async function dropped({ items, files }: DataTransfer): Promise<Chosen[]> {
   const entries = Array.from(items).flatMap((item) => item.webkitGetAsEntry() ?? []);
-  const [first] = entries;
-  if (!first) return picked(Array.from(files));
-  const root = entries.length === 1 && first.isDirectory ? `${first.fullPath}/` : '/';
-  return (await Promise.all(entries.map((entry) => filesIn(entry, root)))).flat();
+  return entries.length > 0 ? (await Promise.all(entries.map(filesIn))).flat() : picked(Array.from(files));
 }
 
-async function filesIn(entry: FileSystemEntry, root: string): Promise<Chosen[]> {
+async function filesIn(entry: FileSystemEntry): Promise<Chosen[]> {
   if (entry.isFile) {
     const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-    return [{ file, path: entry.fullPath.slice(root.length) }];
+    return [chosen(file, entry.fullPath.slice(1))];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const found: Chosen[] = [];
@@ -36,17 +43,24 @@ async function filesIn(entry: FileSystemEntry, root: string): Promise<Chosen[]> 
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
     if (batch.length === 0) return found;
-    for (const inner of batch) found.push(...(await filesIn(inner, root)));
+    for (const inner of batch) if (!NEVER_ENTERED.test(`${inner.name}/`)) found.push(...(await filesIn(inner)));
   }
 }
 
-export async function read(chosen: Chosen[]): Promise<Batch> {
-  const markdown = chosen.filter(({ path }) => /\.md$/i.test(path)).sort((a, b) => (a.path < b.path ? -1 : 1));
-  if (markdown.length === 0) throw new Error('None of these is a Markdown file (.md).');
-  const batch: Batch = { files: [], unreadable: [] };
-  for (const { path, file } of markdown) {
+export async function read(all: Chosen[]): Promise<Batch> {
+  const markdown = all.filter(({ inside }) => fileNames.isMarkdown(inside) && !NEVER_ENTERED.test(inside)).sort((a, b) => (a.inside < b.inside ? -1 : 1));
+  if (markdown.length === 0) throw new Error('None of these is a Markdown file.');
+  const parentOf = ({ folder, inside }: Chosen): string => `${folder}/${inside}`.replace(/[^/]*$/, '');
+  const skillFolders = markdown.filter(({ file }) => fileNames.isSkill(file.name)).map(parentOf);
+
+  const batch: Batch = { files: [], unreadable: [], skipped: [] };
+  for (const each of markdown) {
+    const { file, folder, inside } = each;
+    const path = fileNames.pathOf(inside, folder);
+    const reason = folder && fileNames.whySkipped(file.name, skillFolders.some((skill) => parentOf(each).startsWith(skill)));
     try {
-      batch.files.push({ path, content: await textOf(file) });
+      if (reason) batch.skipped.push(`${path} ${reason}`);
+      else batch.files.push({ path, content: await textOf(file) });
     } catch (cause) {
       const error = { code: 'unreadable', message: (cause as Error).message, line: null };
       batch.unreadable.push({ path, kind: 'agent', outcome: 'failed', agentId: null, name: null, warnings: [], error });

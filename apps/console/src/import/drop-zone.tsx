@@ -18,7 +18,14 @@ export function DropZone({ onChoose }: { onChoose: (files: Promise<Chosen[]>) =>
   }
 
   return (
-    <section aria-label="Drop zone" className={classes.zone} data-over={isOver || undefined} onDragOver={onDrag} onDragLeave={onDrag} onDrop={onDrag}>
+    <section
+      aria-label="Drop zone"
+      className={classes.zone}
+      data-over={isOver || undefined}
+      onDragOver={onDrag}
+      onDragLeave={onDrag}
+      onDrop={onDrag}
+    >
       <IconFileUpload size={36} aria-hidden />
       <Text fw={600} size="md">
         Drop Markdown files or a folder here

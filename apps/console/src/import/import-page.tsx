@@ -26,7 +26,8 @@ const OUTCOMES: Record<Item['outcome'], Look & { planned: string }> = {
   unchanged: { label: 'Unchanged', planned: 'Unchanged', tone: 'quiet', icon: IconEqual },
 };
 
-const changesIn = (items: Item[]): number => items.filter(({ outcome }) => outcome === 'created' || outcome === 'updated').length;
+const changesIn = (items: Item[]): number =>
+  items.filter(({ outcome }) => outcome === 'created' || outcome === 'updated').length;
 
 export function ImportPage(): ReactNode {
   const { api } = useSession();
@@ -53,14 +54,21 @@ export function ImportPage(): ReactNode {
 
   return (
     <>
-      <PageHeader title="Import" about="Agents as Markdown with frontmatter, and SKILL.md files for the library.">
+      <PageHeader
+        title="Import"
+        about="Agents as Markdown with frontmatter, and SKILL.md files for the library."
+      >
         {plan && (
           <Button variant="default" disabled={real.isPending} onClick={restart}>
             {real.data ? 'Import more' : 'Cancel'}
           </Button>
         )}
         {plan && !real.data && (
-          <Button disabled={changesIn(plan.items) === 0} loading={real.isPending} onClick={() => real.mutate(plan.batch)}>
+          <Button
+            disabled={changesIn(plan.items) === 0}
+            loading={real.isPending}
+            onClick={() => real.mutate(plan.batch)}
+          >
             Import {count(changesIn(plan.items), 'file')}
           </Button>
         )}
@@ -74,8 +82,13 @@ export function ImportPage(): ReactNode {
       {!plan && !trial.isPending && <DropZone onChoose={trial.mutate} />}
       {plan && (
         <>
-          {real.data ? <Notice tone="good">Imported {count(changesIn(real.data), 'file')}.</Notice> : <Notice tone="info">This is a dry run. Nothing has been changed.</Notice>}
-          <Report items={real.data ?? plan.items} isDry={!real.data} />
+          {real.data ? (
+            <Notice tone="good">Imported {count(changesIn(real.data), 'file')}.</Notice>
+          ) : (
+            <Notice tone="info">This is a dry run. Nothing has been changed.</Notice>
+          )}
+          {plan.batch.skipped.length > 0 && <Text c="dimmed">Left out: {plan.batch.skipped.join('; ')}.</Text>}
+<Report items={real.data ?? plan.items} isDry={!real.data} />
         </>
       )}
     </>
@@ -85,14 +98,25 @@ export function ImportPage(): ReactNode {
 function Report({ items, isDry }: { items: Item[]; isDry: boolean }): ReactNode {
   const [only, setOnly] = useState<Item['outcome']>();
   const outcomes = Object.keys(OUTCOMES) as Item['outcome'][];
-  const lookOf = (outcome: Item['outcome']): Look => ({ ...OUTCOMES[outcome], ...(isDry && { label: OUTCOMES[outcome].planned }) });
+  const lookOf = (outcome: Item['outcome']): Look => ({
+    ...OUTCOMES[outcome],
+    ...(isDry && { label: OUTCOMES[outcome].planned }),
+  });
   const urgency = ({ error, warnings }: Item): number => (error ? 2 : Math.min(warnings.length, 1));
-  const rows = items.filter(({ outcome }) => !only || outcome === only).sort((a, b) => urgency(b) - urgency(a));
+  const rows = items
+    .filter(({ outcome }) => !only || outcome === only)
+    .sort((a, b) => urgency(b) - urgency(a));
   return (
     <>
       <Tiles>
         {outcomes.map((outcome) => (
-          <Tile key={outcome} {...lookOf(outcome)} value={items.filter((item) => item.outcome === outcome).length} isOn={only === outcome} onToggle={() => setOnly(only === outcome ? undefined : outcome)} />
+          <Tile
+            key={outcome}
+            {...lookOf(outcome)}
+            value={items.filter((item) => item.outcome === outcome).length}
+            isOn={only === outcome}
+            onToggle={() => setOnly(only === outcome ? undefined : outcome)}
+          />
         ))}
       </Tiles>
       {rows.length === 0 ? (
@@ -104,7 +128,10 @@ function Report({ items, isDry }: { items: Item[]; isDry: boolean }): ReactNode 
           step={100}
           keyOf={(_, at) => at}
           columns={[
-            { header: 'File', cell: ({ name, path }) => <TwoLines below={name && path}>{name ?? path}</TwoLines> },
+            {
+              header: 'File',
+              cell: ({ name, path }) => <TwoLines below={name && path}>{name ?? path}</TwoLines>,
+            },
             { header: 'Kind', cell: ({ kind }) => (kind === 'agent' ? 'Agent' : 'Skill') },
             { header: 'Outcome', cell: ({ outcome }) => <Status {...lookOf(outcome)} /> },
             { header: 'Notes', cell: (item) => <Notes {...item} /> },
@@ -116,6 +143,11 @@ function Report({ items, isDry }: { items: Item[]; isDry: boolean }): ReactNode 
 }
 
 function Notes({ error, warnings }: Item): ReactNode {
-  if (error) return <Text c="var(--bad)">{error.line === null ? error.message : `Line ${error.line}: ${error.message}`}</Text>;
+  if (error)
+    return (
+      <Text c="var(--bad)">
+        {error.line === null ? error.message : `Line ${error.line}: ${error.message}`}
+      </Text>
+    );
   return warnings.length === 0 ? <None /> : warnings.map((warning, at) => <Text key={at}>{warning}</Text>);
 }

@@ -31,20 +31,29 @@ export function OrgChartPage(): ReactNode {
         <PastButton />
       </PageHeader>
       <TimeControl />
-      <Loaded from={chart}>{({ items }) => (items.length === 0 ? <NoAgents /> : <Chart chart={items} />)}</Loaded>
+      <Loaded from={chart}>
+        {({ items }) => (items.length === 0 ? <NoAgents /> : <Chart chart={items} />)}
+      </Loaded>
     </>
   );
 }
 
 function Chart({ chart }: { chart: Entry[] }): ReactNode {
   const [search] = useParam('q');
-  const [folding, setFolding] = useState(() => ({ levels: levelsWithin(chart, ROWS_AT_FIRST), byHand: new Map<string, boolean>() }));
-  const isOpen = ({ agentId, depth }: Entry): boolean => folding.byHand.get(agentId) ?? depth < folding.levels;
-  const toggle = (seat: Entry): void => setFolding({ ...folding, byHand: new Map(folding.byHand).set(seat.agentId, !isOpen(seat)) });
+  const [folding, setFolding] = useState(() => ({
+    levels: levelsWithin(chart, ROWS_AT_FIRST),
+    byHand: new Map<string, boolean>(),
+  }));
+  const isOpen = ({ agentId, depth }: Entry): boolean =>
+    folding.byHand.get(agentId) ?? depth < folding.levels;
+  const toggle = (seat: Entry): void =>
+    setFolding({ ...folding, byHand: new Map(folding.byHand).set(seat.agentId, !isOpen(seat)) });
   const openTo = (levels: number): void => setFolding({ levels, byHand: new Map() });
 
   const branches = branchesOf(chart);
-  const shown = search ? found(branches, ({ name, title }) => matches(search, name, title)) : unfolded(branches, isOpen);
+  const shown = search
+    ? found(branches, ({ name, title }) => matches(search, name, title))
+    : unfolded(branches, isOpen);
   return (
     <>
       <Group gap="xs">
@@ -67,7 +76,12 @@ function Chart({ chart }: { chart: Entry[] }): ReactNode {
             <li key={seat.agentId} aria-level={seat.depth + 1} style={{ '--depth': seat.depth } as object}>
               <div className={classes.toggle}>
                 {below > 0 && !search && (
-                  <IconButton icon={isOpen(seat) ? IconChevronDown : IconChevronRight} label={`Reports of ${seat.name}`} aria-expanded={isOpen(seat)} onClick={() => toggle(seat)} />
+                  <IconButton
+                    icon={isOpen(seat) ? IconChevronDown : IconChevronRight}
+                    label={`Reports of ${seat.name}`}
+                    aria-expanded={isOpen(seat)}
+                    onClick={() => toggle(seat)}
+                  />
                 )}
               </div>
               <div className={classes.seat}>

@@ -13,7 +13,11 @@ const SLIDER_STEPS = 200;
 export function PastButton(): ReactNode {
   const [asOf, setAsOf] = useAsOf();
   return (
-    <Button variant="default" leftSection={<IconHistory size={16} />} onClick={() => setAsOf(asOf ? null : new Date().toISOString())}>
+    <Button
+      variant="default"
+      leftSection={<IconHistory size={16} />}
+      onClick={() => setAsOf(asOf ? null : new Date().toISOString())}
+    >
       {asOf ? 'Back to now' : 'View the past'}
     </Button>
   );

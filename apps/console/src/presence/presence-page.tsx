@@ -26,7 +26,8 @@ type Presence = Schemas['Presence'];
 const { running, blocked, failed, idle, neverRun } = LIVE_STATES;
 const FILTERS = { running, blocked, failed, idle, neverRun, paused: LIFECYCLES.paused };
 
-const isIn = (state: string, agent: Presence): boolean => agent.liveState === state || agent.lifecycleStatus === state;
+const isIn = (state: string, agent: Presence): boolean =>
+  agent.liveState === state || agent.lifecycleStatus === state;
 
 export function PresencePage(): ReactNode {
   const [asOf] = useAsOf();
@@ -48,12 +49,20 @@ function Roll({ agents }: { agents: Presence[] }): ReactNode {
   const [search] = useParam('q');
   const [state, setState] = useChoice('state', FILTERS);
   const canWrite = useCan('agents:write');
-  const shown = agents.filter((agent) => (!state || isIn(state, agent)) && matches(search, agent.name, agent.title));
+  const shown = agents.filter(
+    (agent) => (!state || isIn(state, agent)) && matches(search, agent.name, agent.title),
+  );
   return (
     <>
       <Tiles>
         {Object.entries(FILTERS).map(([name, look]) => (
-          <Tile key={name} {...look} value={agents.filter((agent) => isIn(name, agent)).length} isOn={state === name} onToggle={() => setState(state === name ? null : name)} />
+          <Tile
+            key={name}
+            {...look}
+            value={agents.filter((agent) => isIn(name, agent)).length}
+            isOn={state === name}
+            onToggle={() => setState(state === name ? null : name)}
+          />
         ))}
       </Tiles>
       <SearchBox label="Search agents" />
@@ -70,7 +79,11 @@ function Roll({ agents }: { agents: Presence[] }): ReactNode {
             { header: 'State', cell: (agent) => <AgentState agent={agent} /> },
             { header: 'Capacity', cell: (agent) => <Capacity {...agent} /> },
             { header: 'Spend this month', cell: (agent) => <SpendMeter {...agent} />, width: 200 },
-            { header: 'Last activity', cell: ({ lastActivityAt }) => <Time at={lastActivityAt} />, align: 'end' },
+            {
+              header: 'Last activity',
+              cell: ({ lastActivityAt }) => <Time at={lastActivityAt} />,
+              align: 'end',
+            },
             ...(canWrite ? [{ cell: (agent: Presence) => <PauseButton agent={agent} /> }] : []),
           ]}
         />

@@ -30,7 +30,8 @@ export function RunLink({ agentId, runId, label }: Schemas['RunRef'] & { label?:
 /** The runs of one agent, or of all. */
 export function RunList({ agentId, filters }: { agentId?: string; filters?: ReactNode }): ReactNode {
   const [status] = useChoice('status', STATUSES);
-  const runs = usePages(agentId ? 'listAgentRuns' : 'listRuns', agentId ? { id: agentId, status } : { status });
+  const ofOne = usePages('listAgentRuns', { id: agentId ?? '', status }, { enabled: !!agentId });
+  const ofAll = usePages('listRuns', { status }, { enabled: !agentId });
   const none = (
     <Empty icon={IconPlayerPlay} title="No runs yet">
       They appear here as soon as a runtime dispatches or reports one.
@@ -42,7 +43,7 @@ export function RunList({ agentId, filters }: { agentId?: string; filters?: Reac
         {filters}
         <ChoiceFilter param="status" label="Status" any="Any status" choices={STATUSES} />
       </Group>
-      <Loaded from={runs} empty={status ? <NoMatch /> : none}>
+      <Loaded from={agentId ? ofOne : ofAll} empty={status ? <NoMatch /> : none}>
         {(rows) => (
           <DataTable<Run>
             label="Runs"
@@ -55,7 +56,12 @@ export function RunList({ agentId, filters }: { agentId?: string; filters?: Reac
               { header: 'Model', cell: ({ modelId }) => modelId ?? <None /> },
               { header: 'Tokens', cell: (run) => compact(run.inputTokens + run.outputTokens), align: 'end' },
               { header: 'Cost', cell: ({ costCents }) => money(costCents), align: 'end' },
-              { header: 'Took', cell: ({ startedAt, finishedAt }) => (startedAt && finishedAt ? duration(startedAt, finishedAt) : <None />), align: 'end' },
+              {
+                header: 'Took',
+                cell: ({ startedAt, finishedAt }) =>
+                  startedAt && finishedAt ? duration(startedAt, finishedAt) : <None />,
+                align: 'end',
+              },
               { header: 'Created', cell: ({ createdAt }) => <Time at={createdAt} />, align: 'end' },
             ]}
           />

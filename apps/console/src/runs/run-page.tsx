@@ -27,7 +27,10 @@ function Run({ run }: { run: Schemas['RunView'] }): ReactNode {
     <>
       <PageHeader title={run.label ?? `Run ${run.id}`} badges={<Status {...LIVE_STATES[run.liveState]} />} />
       {(run.error ?? run.endedByWatchdog) && (
-        <Notice tone="bad" title={run.endedByWatchdog ? 'The watchdog ended this run' : 'The run reported an error'}>
+        <Notice
+          tone="bad"
+          title={run.endedByWatchdog ? 'The watchdog ended this run' : 'The run reported an error'}
+        >
           {run.error}
         </Notice>
       )}
@@ -55,7 +58,13 @@ function Run({ run }: { run: Schemas['RunView'] }): ReactNode {
       </Panel>
       <Panel title="Prompt" about="The very prefix that this run was given.">
         <Loaded from={prompt}>
-          {({ prefix }) => (prefix === null ? <Text c="dimmed">The run did not report a prompt that Muster knows.</Text> : <Verbatim>{prefix}</Verbatim>)}
+          {({ prefix }) =>
+            prefix === null ? (
+              <Text c="dimmed">The run did not report a prompt that Muster knows.</Text>
+            ) : (
+              <Verbatim>{prefix}</Verbatim>
+            )
+          }
         </Loaded>
       </Panel>
     </>

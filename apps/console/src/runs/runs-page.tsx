@@ -11,7 +11,10 @@ export function RunsPage(): ReactNode {
   return (
     <>
       <PageHeader title="Runs" about="The work that runtimes have dispatched and reported, newest first." />
-      <RunList agentId={agentId} filters={<ChoiceFilter param="agent" label="Agent" any="Any agent" choices={agents} />} />
+      <RunList
+        agentId={agentId}
+        filters={<ChoiceFilter param="agent" label="Agent" any="Any agent" choices={agents} />}
+      />
     </>
   );
 }

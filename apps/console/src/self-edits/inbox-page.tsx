@@ -27,14 +27,27 @@ export function InboxPage(): ReactNode {
   const [status = 'pending'] = useChoice('status', STATUSES);
   const proposals = usePages('listSelfEdits', { status });
   const empty = (
-    <Empty icon={IconInbox} title={status === 'pending' ? 'Nothing is waiting' : `Nothing has been ${status}`}>
+    <Empty
+      icon={IconInbox}
+      title={status === 'pending' ? 'Nothing is waiting' : `Nothing has been ${status}`}
+    >
       An agent that may edit itself sends its proposals here.
     </Empty>
   );
   return (
     <>
-      <PageHeader title="Self-edits" about="Changes that agents propose to themselves. A person decides each." />
-      <LinkTabs label="Status" tabs={Object.entries(STATUSES).map(([name, label]) => ({ to: `?status=${name}`, label, isCurrent: name === status }))} />
+      <PageHeader
+        title="Self-edits"
+        about="Changes that agents propose to themselves. A person decides each."
+      />
+      <LinkTabs
+        label="Status"
+        tabs={Object.entries(STATUSES).map(([name, label]) => ({
+          to: `?status=${name}`,
+          label,
+          isCurrent: name === status,
+        }))}
+      />
       <Loaded from={proposals} empty={empty}>
         {(all) => all.map((proposal) => <ProposalCard key={proposal.id} proposal={proposal} />)}
       </Loaded>
@@ -49,7 +62,15 @@ function ProposalCard({ proposal }: { proposal: Proposal }): ReactNode {
     <Paper component="article" aria-label={`Proposal of ${agentName}`} p="md">
       <Stack gap="sm">
         <Group justify="space-between">
-          <AgentCard id={agentId} name={agentName} title={<>Proposed <Time at={proposal.proposedAt} />, on version {proposal.baseVersion}</>} />
+          <AgentCard
+            id={agentId}
+            name={agentName}
+            title={
+              <>
+                Proposed <Time at={proposal.proposedAt} />, on version {proposal.baseVersion}
+              </>
+            }
+          />
           {status === 'pending' && canDecide && <Decision proposal={proposal} />}
           {status === 'approved' && <Status label="Approved" tone="good" icon={IconCheck} />}
           {status === 'rejected' && <Status label="Rejected" tone="bad" icon={IconX} />}
@@ -57,7 +78,9 @@ function ProposalCard({ proposal }: { proposal: Proposal }): ReactNode {
         <Text style={{ whiteSpace: 'pre-wrap' }}>
           <b>Reason:</b> {proposal.reason}
         </Text>
-        {status === 'pending' && proposal.isStale && <Notice tone="warn">What this touches has changed since, so it can only be rejected.</Notice>}
+        {status === 'pending' && proposal.isStale && (
+          <Notice tone="warn">What this touches has changed since, so it can only be rejected.</Notice>
+        )}
         <DiffView diff={proposal.diff} />
         {decidedBy && (
           <Text c="dimmed">
@@ -70,15 +93,33 @@ function ProposalCard({ proposal }: { proposal: Proposal }): ReactNode {
   );
 }
 
-function Decision({ proposal: { id: pid, agentId: id, agentName, isStale } }: { proposal: Proposal }): ReactNode {
+function Decision({
+  proposal: { id: pid, agentId: id, agentName, isStale },
+}: {
+  proposal: Proposal;
+}): ReactNode {
   const { api } = useSession();
   const approve = useAction(() => api.approveSelfEdit({ id, pid }), `Approved the edit of ${agentName}`);
   return (
     <Group gap="xs">
       <DialogButton label="Reject" variant="default">
         {(close) => (
-          <FormDialog title={`Reject the edit of ${agentName}?`} action="Reject" isDestructive done="Rejected" initial={{}} submit={(body) => api.rejectSelfEdit({ id, pid, body })} onClose={close}>
-            <LongTextField path="comment" label="Comment" blank="absent" description="The agent can read it." data-autofocus />
+          <FormDialog
+            title={`Reject the edit of ${agentName}?`}
+            action="Reject"
+            isDestructive
+            done="Rejected"
+            initial={{}}
+            submit={(body) => api.rejectSelfEdit({ id, pid, body })}
+            onClose={close}
+          >
+            <LongTextField
+              path="comment"
+              label="Comment"
+              blank="absent"
+              description="The agent can read it."
+              data-autofocus
+            />
           </FormDialog>
         )}
       </DialogButton>

@@ -42,7 +42,11 @@ function SignedIn({ me, hasEnded }: { me: Schemas['Me']; hasEnded: boolean }): R
     () => connect({ ...SERVER, workspace: id, headers: { 'x-csrf-token': me.csrfToken ?? '' } }),
     [id, me.csrfToken],
   );
-  return workspace ? <Inside me={me} workspace={workspace} api={api} hasEnded={hasEnded} /> : <NoWorkspace me={me} api={api} />;
+  return workspace ? (
+    <Inside me={me} workspace={workspace} api={api} hasEnded={hasEnded} />
+  ) : (
+    <NoWorkspace me={me} api={api} />
+  );
 }
 
 function Inside(session: Session): ReactNode {

@@ -21,7 +21,9 @@ export function NoWorkspace({ me, api }: { me: Schemas['Me']; api: Muster }): Re
         </Button>
       ))}
       {me.isOperator && (
-        <DialogButton label="New workspace">{(close) => <NewWorkspace api={api} onClose={close} />}</DialogButton>
+        <DialogButton label="New workspace">
+          {(close) => <NewWorkspace api={api} onClose={close} />}
+        </DialogButton>
       )}
       <Button variant="subtle" onClick={() => leave.run()}>
         Sign out

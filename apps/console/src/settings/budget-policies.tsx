@@ -22,24 +22,41 @@ export function BudgetPolicies(): ReactNode {
       nameOf={({ name }) => name ?? 'the unnamed policy'}
       columns={[
         { header: 'Policy', cell: ({ name }) => <Text fw={600}>{name ?? 'Unnamed'}</Text> },
-        { header: 'Monthly cap', cell: ({ monthlyBudgetCents: cap }) => (cap > 0 ? money(cap) : 'Unlimited') },
+        {
+          header: 'Monthly cap',
+          cell: ({ monthlyBudgetCents: cap }) => (cap > 0 ? money(cap) : 'Unlimited'),
+        },
         { header: 'Scope', cell: ({ scope }) => SCOPES[scope] },
         { header: 'Warns at', cell: ({ softThresholdPercent }) => `${softThresholdPercent}%` },
         { header: 'At the cap', cell: ({ hardStopEnabled }) => (hardStopEnabled ? 'Stops' : 'Only warns') },
       ]}
-      valuesOf={(policy) => policy ?? { monthlyBudgetCents: 10_000, softThresholdPercent: 80, hardStopEnabled: true, scope: 'agent' }}
+      valuesOf={(policy) =>
+        policy ?? {
+          monthlyBudgetCents: 10_000,
+          softThresholdPercent: 80,
+          hardStopEnabled: true,
+          scope: 'agent',
+        }
+      }
       fields={() => (
         <>
           <FieldGrid>
             <TextField path="name" label="Name" blank="null" data-autofocus />
             <ChoiceField path="scope" label="Scope" choices={SCOPES} />
-            <MoneyField path="monthlyBudgetCents" label="Monthly cap" description="0 is unlimited." withAsterisk />
+            <MoneyField
+              path="monthlyBudgetCents"
+              label="Monthly cap"
+              description="0 is unlimited."
+              withAsterisk
+            />
             <NumberField path="softThresholdPercent" label="Warn at this percentage" />
           </FieldGrid>
           <SwitchField path="hardStopEnabled" label="Stop agents at the cap" />
         </>
       )}
-      save={(body, policy) => (policy ? api.putBudgetPolicy({ policyId: policy.id, body }) : api.createBudgetPolicy({ body }))}
+      save={(body, policy) =>
+        policy ? api.putBudgetPolicy({ policyId: policy.id, body }) : api.createBudgetPolicy({ body })
+      }
       remove={({ id }) => api.deleteBudgetPolicy({ policyId: id })}
       removal="A policy can be removed only while no agent uses it."
     />

@@ -42,15 +42,28 @@ export function Collection<Row, Values>(props: Props<Row, Values>): ReactNode {
   );
   const actions = (row: Row): ReactNode => (
     <Group gap={2} wrap="nowrap">
-      <IconButton icon={canWrite ? IconPencil : IconEye} label={`${verb} ${nameOf(row)}`} onClick={() => setEditing({ row })} />
-      {canWrite && <IconButton icon={IconTrash} label={`Remove ${nameOf(row)}`} onClick={() => setRemoving(row)} />}
+      <IconButton
+        icon={canWrite ? IconPencil : IconEye}
+        label={`${verb} ${nameOf(row)}`}
+        onClick={() => setEditing({ row })}
+      />
+      {canWrite && (
+        <IconButton icon={IconTrash} label={`Remove ${nameOf(row)}`} onClick={() => setRemoving(row)} />
+      )}
     </Group>
   );
   return (
     <>
       <Heading title={title} about={props.about} action={canWrite && add} />
       <Loaded from={props.from} empty={<Empty icon={props.icon} title={`No ${title.toLowerCase()} yet`} />}>
-        {(rows) => <DataTable label={title} rows={rows} keyOf={(_, at) => at} columns={[...props.columns, { cell: actions }]} />}
+        {(rows) => (
+          <DataTable
+            label={title}
+            rows={rows}
+            keyOf={(_, at) => at}
+            columns={[...props.columns, { cell: actions }]}
+          />
+        )}
       </Loaded>
       {editing && (
         <FormDialog
@@ -67,7 +80,14 @@ export function Collection<Row, Values>(props: Props<Row, Values>): ReactNode {
         </FormDialog>
       )}
       {removing && (
-        <Confirm title={`Remove ${nameOf(removing)}?`} action="Remove" isDestructive done="Removed" submit={() => props.remove(removing)} onClose={() => setRemoving(undefined)}>
+        <Confirm
+          title={`Remove ${nameOf(removing)}?`}
+          action="Remove"
+          isDestructive
+          done="Removed"
+          submit={() => props.remove(removing)}
+          onClose={() => setRemoving(undefined)}
+        >
           <Text>{props.removal}</Text>
         </Confirm>
       )}

@@ -8,10 +8,20 @@ import { useSession } from '../session/session';
 import { Collection } from './collection';
 
 const KINDS = { human: 'Person', service: 'Service' };
-const ROLES: Record<Schemas['Role'], string> = { admin: 'Admin', editor: 'Editor', auditor: 'Auditor', runner: 'Runner', subscriber: 'Subscriber' };
+const ROLES: Record<Schemas['Role'], string> = {
+  admin: 'Admin',
+  editor: 'Editor',
+  auditor: 'Auditor',
+  runner: 'Runner',
+  subscriber: 'Subscriber',
+};
 
 export function Members(): ReactNode {
-  const { api, me, workspace: { id: ws } } = useSession();
+  const {
+    api,
+    me,
+    workspace: { id: ws },
+  } = useSession();
   return (
     <Collection<Schemas['Member'], Schemas['Member']>
       title="Members"
@@ -21,16 +31,38 @@ export function Members(): ReactNode {
       from={useAll('listMembers', { ws })}
       nameOf={({ subject }) => subject}
       columns={[
-        { header: 'Subject', cell: ({ subject }) => <Text fw={600}>{subject === me.subject ? `${subject} (you)` : subject}</Text> },
+        {
+          header: 'Subject',
+          cell: ({ subject }) => (
+            <Text fw={600}>{subject === me.subject ? `${subject} (you)` : subject}</Text>
+          ),
+        },
         { header: 'Kind', cell: ({ kind }) => KINDS[kind] },
         { header: 'Roles', cell: ({ roles }) => roles.map((role) => ROLES[role]).join(', ') },
       ]}
       valuesOf={(member) => member ?? { subject: '', kind: 'human', roles: ['editor'] }}
       fields={(member) => (
         <>
-          <TextField path="subject" label="Subject" description="An OIDC subject, or group:<name> for a whole group." disabled={!!member} required data-autofocus />
-          <ChoiceField path="kind" label="Kind" description="Only a person decides self-edits." choices={KINDS} />
-          <ChecksField path="roles" label="Roles" choices={ROLES} description="Editors change agents, auditors read and seal history, runners run agents, and subscribers read the feed." />
+          <TextField
+            path="subject"
+            label="Subject"
+            description="An OIDC subject, or group:<name> for a whole group."
+            disabled={!!member}
+            required
+            data-autofocus
+          />
+          <ChoiceField
+            path="kind"
+            label="Kind"
+            description="Only a person decides self-edits."
+            choices={KINDS}
+          />
+          <ChecksField
+            path="roles"
+            label="Roles"
+            choices={ROLES}
+            description="Editors change agents, auditors read and seal history, runners run agents, and subscribers read the feed."
+          />
         </>
       )}
       save={({ subject, ...body }) => api.putMember({ ws, subject, body })}

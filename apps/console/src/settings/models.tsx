@@ -20,9 +20,16 @@ export function Models(): ReactNode {
       from={useAll('listModels', {})}
       nameOf={({ modelId }) => modelId}
       columns={[
-        { header: 'Model', cell: ({ modelId, adapterId }) => <TwoLines below={adapterId}>{modelId}</TwoLines> },
+        {
+          header: 'Model',
+          cell: ({ modelId, adapterId }) => <TwoLines below={adapterId}>{modelId}</TwoLines>,
+        },
         { header: 'Effort levels', cell: ({ thinkingLevels }) => thinkingLevels.join(', ') || <None /> },
-        { header: 'Context size', cell: ({ contextSize }) => (contextSize ? count(contextSize, 'token') : <None />), align: 'end' },
+        {
+          header: 'Context size',
+          cell: ({ contextSize }) => (contextSize ? count(contextSize, 'token') : <None />),
+          align: 'end',
+        },
       ]}
       valuesOf={(model) => model ?? { adapterId: '', modelId: '' }}
       fields={() => (

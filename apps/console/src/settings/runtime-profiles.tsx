@@ -10,7 +10,13 @@ import { Collection } from './collection';
 
 type Profile = Schemas['RuntimeProfile'];
 
-const PROTOCOLS: Record<Profile['protocolFamily'], string> = { claude: 'Claude', acp: 'ACP', pi: 'Pi', codex: 'Codex', cli: 'Command line' };
+const PROTOCOLS: Record<Profile['protocolFamily'], string> = {
+  claude: 'Claude',
+  acp: 'ACP',
+  pi: 'Pi',
+  codex: 'Codex',
+  cli: 'Command line',
+};
 
 export function RuntimeProfiles(): ReactNode {
   const { api } = useSession();
@@ -23,9 +29,15 @@ export function RuntimeProfiles(): ReactNode {
       from={useAll('listRuntimeProfiles', {})}
       nameOf={({ name }) => name}
       columns={[
-        { header: 'Profile', cell: ({ name, description }) => <TwoLines below={description}>{name}</TwoLines> },
+        {
+          header: 'Profile',
+          cell: ({ name, description }) => <TwoLines below={description}>{name}</TwoLines>,
+        },
         { header: 'Protocol', cell: ({ protocolFamily }) => PROTOCOLS[protocolFamily] },
-        { header: 'Command', cell: ({ command, fixedArgs }) => <Code>{[command, ...fixedArgs].join(' ')}</Code> },
+        {
+          header: 'Command',
+          cell: ({ command, fixedArgs }) => <Code>{[command, ...fixedArgs].join(' ')}</Code>,
+        },
       ]}
       valuesOf={(profile) => profile ?? { name: '', protocolFamily: 'cli', command: '' }}
       fields={() => (
@@ -35,11 +47,19 @@ export function RuntimeProfiles(): ReactNode {
             <ChoiceField path="protocolFamily" label="Protocol" choices={PROTOCOLS} />
           </FieldGrid>
           <TextField path="command" label="Command" withAsterisk />
-          <ListField path="fixedArgs" label="Arguments" description="Press Enter after each." allowDuplicates splitChars={[]} />
+          <ListField
+            path="fixedArgs"
+            label="Arguments"
+            description="Press Enter after each."
+            allowDuplicates
+            splitChars={[]}
+          />
           <LongTextField path="description" label="Description" blank="null" rows={2} />
         </>
       )}
-      save={(body, profile) => (profile ? api.putRuntimeProfile({ profileId: profile.id, body }) : api.createRuntimeProfile({ body }))}
+      save={(body, profile) =>
+        profile ? api.putRuntimeProfile({ profileId: profile.id, body }) : api.createRuntimeProfile({ body })
+      }
       remove={({ id }) => api.deleteRuntimeProfile({ profileId: id })}
       removal="A profile can be removed only while no agent uses it."
     />

@@ -21,7 +21,10 @@ export function SettingsPage(): ReactNode {
   return (
     <>
       <PageHeader title="Settings" about={`What holds for all of ${name}.`} />
-      <LinkTabs label="Settings" tabs={open.map(([path, label]) => ({ to: `/settings/${path}`, label, isCurrent: path === current }))} />
+      <LinkTabs
+        label="Settings"
+        tabs={open.map(([path, label]) => ({ to: `/settings/${path}`, label, isCurrent: path === current }))}
+      />
       <Outlet />
     </>
   );

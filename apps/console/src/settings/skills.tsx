@@ -29,7 +29,14 @@ export function Skills(): ReactNode {
       fields={(skill) => (
         <>
           <SkillDocumentFields />
-          {!skill && <TextField path="slug" label="Slug" blank="absent" description="Made from the name, if you leave it empty." />}
+          {!skill && (
+            <TextField
+              path="slug"
+              label="Slug"
+              blank="absent"
+              description="Made from the name, if you leave it empty."
+            />
+          )}
           <SwitchField path="shared" label="Give it to every agent" />
         </>
       )}
@@ -44,7 +51,12 @@ export function SkillDocumentFields({ under = '' }: { under?: string }): ReactNo
   return (
     <>
       <TextField path={`${under}name`} label="Name" withAsterisk data-autofocus />
-      <LongTextField path={`${under}description`} label="Description" rows={2} description="This goes into the prompt." />
+      <LongTextField
+        path={`${under}description`}
+        label="Description"
+        rows={2}
+        description="This goes into the prompt."
+      />
       <LongTextField path={`${under}body`} label="Body" rows={6} />
     </>
   );

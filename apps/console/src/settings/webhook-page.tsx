@@ -27,7 +27,11 @@ export function WebhookPage(): ReactNode {
     <Loaded from={useRead('getWebhook', { webhookId })}>
       {(webhook) => (
         <>
-          <Panel title={webhook.url} about={webhook.description} action={canWrite && <Actions webhookId={webhookId} />}>
+          <Panel
+            title={webhook.url}
+            about={webhook.description}
+            action={canWrite && <Actions webhookId={webhookId} />}
+          >
             <Facts
               facts={{
                 State: <WebhookState {...webhook} />,
@@ -46,15 +50,29 @@ export function WebhookPage(): ReactNode {
 
 function Deliveries({ webhookId }: { webhookId: string }): ReactNode {
   return (
-    <Loaded from={usePages('listDeliveries', { webhookId })} empty={<Empty icon={IconSend} title="No deliveries yet" />}>
+    <Loaded
+      from={usePages('listDeliveries', { webhookId })}
+      empty={<Empty icon={IconSend} title="No deliveries yet" />}
+    >
       {(rows) => (
         <DataTable<Schemas['Delivery']>
           label="Deliveries"
           rows={rows}
           keyOf={(_, at) => at}
           columns={[
-            { header: 'Event', cell: ({ eventType, eventId }) => <TwoLines below={eventId}>{eventType}</TwoLines> },
-            { header: 'Outcome', cell: ({ delivered }) => (delivered ? <Status label="Delivered" tone="good" icon={IconCheck} /> : <Status label="Failed" tone="bad" icon={IconX} />) },
+            {
+              header: 'Event',
+              cell: ({ eventType, eventId }) => <TwoLines below={eventId}>{eventType}</TwoLines>,
+            },
+            {
+              header: 'Outcome',
+              cell: ({ delivered }) =>
+                delivered ? (
+                  <Status label="Delivered" tone="good" icon={IconCheck} />
+                ) : (
+                  <Status label="Failed" tone="bad" icon={IconX} />
+                ),
+            },
             { header: 'Answer', cell: ({ status, error }) => error ?? status },
             { header: 'Attempt', cell: ({ attempt }) => attempt, align: 'end' },
             { header: 'Sent', cell: ({ time }) => <Time at={time} />, align: 'end' },
@@ -72,19 +90,42 @@ function Actions({ webhookId }: { webhookId: string }): ReactNode {
     <Group gap="xs">
       <DialogButton label="Replay" variant="default">
         {(close) => (
-          <FormDialog title="Replay events" action="Replay" done="Replaying" initial={{}} submit={(body) => api.replayWebhook({ webhookId, body })} onClose={close}>
-            <TextField path="after" label="After this cursor" blank="absent" description="Leave it empty to send everything again, from the first event." data-autofocus />
+          <FormDialog
+            title="Replay events"
+            action="Replay"
+            done="Replaying"
+            initial={{}}
+            submit={(body) => api.replayWebhook({ webhookId, body })}
+            onClose={close}
+          >
+            <TextField
+              path="after"
+              label="After this cursor"
+              blank="absent"
+              description="Leave it empty to send everything again, from the first event."
+              data-autofocus
+            />
           </FormDialog>
         )}
       </DialogButton>
       <DialogButton label="New secret" variant="default">
         {(close) => (
-          <Confirm title="Replace the signing secret?" action="Replace" isDestructive submit={async () => setSecret((await api.rotateWebhookSecret({ webhookId })).secret)} onClose={close}>
-            <Text>The old one stops at once, so your endpoint will refuse deliveries until it has the new one.</Text>
+          <Confirm
+            title="Replace the signing secret?"
+            action="Replace"
+            isDestructive
+            submit={async () => setSecret((await api.rotateWebhookSecret({ webhookId })).secret)}
+            onClose={close}
+          >
+            <Text>
+              The old one stops at once, so your endpoint will refuse deliveries until it has the new one.
+            </Text>
           </Confirm>
         )}
       </DialogButton>
-      {secret && <SecretDialog title="The signing secret" secret={secret} onClose={() => setSecret(undefined)} />}
+      {secret && (
+        <SecretDialog title="The signing secret" secret={secret} onClose={() => setSecret(undefined)} />
+      )}
     </Group>
   );
 }

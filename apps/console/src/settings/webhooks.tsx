@@ -21,7 +21,19 @@ export function Webhooks(): ReactNode {
   const { api } = useSession();
   const agents = useAgentChoices();
   const [secret, setSecret] = useState<string>();
-  const valuesOf = ({ url = '', description, types, agentId, enabled = true }: Partial<Webhook> = {}): Fields => ({ url, description, types: types as Fields['types'], agentId, enabled });
+  const valuesOf = ({
+    url = '',
+    description,
+    types,
+    agentId,
+    enabled = true,
+  }: Partial<Webhook> = {}): Fields => ({
+    url,
+    description,
+    types: types as Fields['types'],
+    agentId,
+    enabled,
+  });
   return (
     <>
       <Collection<Webhook, Fields>
@@ -51,8 +63,20 @@ export function Webhooks(): ReactNode {
           <>
             <TextField path="url" label="Address" placeholder="https://" withAsterisk data-autofocus />
             <TextField path="description" label="Description" blank="null" />
-            <ListField path="types" label="Event types" blank="null" description="Leave it empty for all." suggestions={FEED_TYPES} />
-            <ChoiceField path="agentId" label="Agent" blank="null" placeholder="All agents" choices={agents} />
+            <ListField
+              path="types"
+              label="Event types"
+              blank="null"
+              description="Leave it empty for all."
+              suggestions={FEED_TYPES}
+            />
+            <ChoiceField
+              path="agentId"
+              label="Agent"
+              blank="null"
+              placeholder="All agents"
+              choices={agents}
+            />
             <SwitchField path="enabled" label="Deliver events" description="While this is off, they wait." />
           </>
         )}
@@ -63,12 +87,18 @@ export function Webhooks(): ReactNode {
         remove={({ id }) => api.deleteWebhook({ webhookId: id })}
         removal="Deliveries end, and its secret is erased."
       />
-      {secret && <SecretDialog title="The signing secret" secret={secret} onClose={() => setSecret(undefined)} />}
+      {secret && (
+        <SecretDialog title="The signing secret" secret={secret} onClose={() => setSecret(undefined)} />
+      )}
     </>
   );
 }
 
 export function WebhookState({ enabled, delivery: { failures } }: Webhook): ReactNode {
   if (!enabled) return <Status label="Off" tone="quiet" icon={IconPlayerPause} />;
-  return failures > 0 ? <Status label={count(failures, 'failure')} tone="bad" icon={IconAlertTriangle} /> : <Status label="On" tone="good" icon={IconCircleCheck} />;
+  return failures > 0 ? (
+    <Status label={count(failures, 'failure')} tone="bad" icon={IconAlertTriangle} />
+  ) : (
+    <Status label="On" tone="good" icon={IconCircleCheck} />
+  );
 }

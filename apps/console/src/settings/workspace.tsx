@@ -13,15 +13,29 @@ import { Loaded } from '../ui/loaded';
 import { Panel } from '../ui/panel';
 
 export function WorkspaceSettings(): ReactNode {
-  const { api, workspace: { id: ws } } = useSession();
+  const {
+    api,
+    workspace: { id: ws },
+  } = useSession();
   const canWrite = useCan('settings:write');
   const canReadRules = useCan('agents:read');
   const edit = ({ name, refuseDispatchWhenPaused }: Schemas['WorkspaceView']): ReactNode => (
     <DialogButton label="Edit" variant="default" size="xs">
       {(close) => (
-        <FormDialog title="Edit the workspace" action="Save" done="Saved" initial={{ name, refuseDispatchWhenPaused }} submit={(body) => api.patchWorkspace({ ws, body })} onClose={close}>
+        <FormDialog
+          title="Edit the workspace"
+          action="Save"
+          done="Saved"
+          initial={{ name, refuseDispatchWhenPaused }}
+          submit={(body) => api.patchWorkspace({ ws, body })}
+          onClose={close}
+        >
           <TextField path="name" label="Name" withAsterisk data-autofocus />
-          <SwitchField path="refuseDispatchWhenPaused" label="Refuse runs for a paused agent" description="Otherwise they are accepted with a warning." />
+          <SwitchField
+            path="refuseDispatchWhenPaused"
+            label="Refuse runs for a paused agent"
+            description="Otherwise they are accepted with a warning."
+          />
         </FormDialog>
       )}
     </DialogButton>
@@ -37,7 +51,9 @@ export function WorkspaceSettings(): ReactNode {
                 Id: workspace.id,
                 Created: dateAndTime(workspace.createdAt),
                 'Your roles': workspace.roles.join(', '),
-                'Runs for a paused agent': workspace.refuseDispatchWhenPaused ? 'Refused' : 'Accepted with a warning',
+                'Runs for a paused agent': workspace.refuseDispatchWhenPaused
+                  ? 'Refused'
+                  : 'Accepted with a warning',
               }}
             />
           </Panel>
@@ -51,16 +67,34 @@ export function WorkspaceSettings(): ReactNode {
 function Guardrails(): ReactNode {
   const { api } = useSession();
   const change = useAction(
-    ({ actionClass, decision }: RuleChange) => (decision ? api.putWorkspaceGuardrail({ actionClass, body: { decision } }) : api.deleteWorkspaceGuardrail({ actionClass })),
+    ({ actionClass, decision }: RuleChange) =>
+      decision
+        ? api.putWorkspaceGuardrail({ actionClass, body: { decision } })
+        : api.deleteWorkspaceGuardrail({ actionClass }),
     'Guardrail changed',
   );
   return (
-    <Panel title="Guardrails" about="They hold wherever neither the agent nor the space has a rule of its own.">
+    <Panel
+      title="Guardrails"
+      about="They hold wherever neither the agent nor the space has a rule of its own."
+    >
       <Loaded from={useAll('listGuardrails', {})}>
         {(rules) =>
           (Object.keys(ACTIONS) as Schemas['ActionClass'][]).map((actionClass) => {
-            const decision = rules.find((rule) => rule.level === 'workspace' && rule.actionClass === actionClass)?.decision;
-            return <RuleRow key={actionClass} actionClass={actionClass} about={actionClass} ruling={decision} rule={decision} none="Default" onChange={change.run} />;
+            const decision = rules.find(
+              (rule) => rule.level === 'workspace' && rule.actionClass === actionClass,
+            )?.decision;
+            return (
+              <RuleRow
+                key={actionClass}
+                actionClass={actionClass}
+                about={actionClass}
+                ruling={decision}
+                rule={decision}
+                none="Default"
+                onChange={change.run}
+              />
+            );
           })
         }
       </Loaded>

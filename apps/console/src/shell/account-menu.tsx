@@ -12,7 +12,11 @@ export function AccountMenu(): ReactNode {
   const leave = useAction(() => signOut(api), 'Signed out');
   return (
     <>
-      <IconButton icon={isDark ? IconSun : IconMoon} label={isDark ? 'Light theme' : 'Dark theme'} onClick={toggleColorScheme} />
+      <IconButton
+        icon={isDark ? IconSun : IconMoon}
+        label={isDark ? 'Light theme' : 'Dark theme'}
+        onClick={toggleColorScheme}
+      />
       <Menu>
         <Menu.Target>
           <ActionIcon variant="subtle" color="gray" aria-label={`Account: ${me.name}`}>

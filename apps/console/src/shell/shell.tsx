@@ -42,7 +42,13 @@ export function Shell(): ReactNode {
       <AppShell.Navbar visibleFrom="md" aria-label="Pages">
         <Navigation />
       </AppShell.Navbar>
-      <Drawer opened={isMenuOpen} onClose={menu.close} size={260} title="Pages" closeButtonProps={{ 'aria-label': 'Close' }}>
+      <Drawer
+        opened={isMenuOpen}
+        onClose={menu.close}
+        size={260}
+        title="Pages"
+        closeButtonProps={{ 'aria-label': 'Close' }}
+      >
         <Navigation onNavigate={menu.close} />
       </Drawer>
       <AppShell.Main id="main" ref={main} tabIndex={-1} className={classes.main}>

@@ -12,13 +12,24 @@ export function WorkspaceMenu(): ReactNode {
     <>
       <Menu position="bottom-start">
         <Menu.Target>
-          <Button variant="default" size="xs" maw={240} rightSection={<IconSelector size={14} />} aria-label={`Workspace: ${workspace.name}`}>
+          <Button
+            variant="default"
+            size="xs"
+            maw={240}
+            rightSection={<IconSelector size={14} />}
+            aria-label={`Workspace: ${workspace.name}`}
+          >
             {workspace.name}
           </Button>
         </Menu.Target>
         <Menu.Dropdown>
           {me.workspaces.map(({ id, name }) => (
-            <Menu.Item key={id} component="a" href={workspacePath(id)} rightSection={id === workspace.id && <IconCheck size={14} />}>
+            <Menu.Item
+              key={id}
+              component="a"
+              href={workspacePath(id)}
+              rightSection={id === workspace.id && <IconCheck size={14} />}
+            >
               {name}
             </Menu.Item>
           ))}

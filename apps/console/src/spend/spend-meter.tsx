@@ -15,7 +15,9 @@ export function SpendMeter({ spentCents, capCents }: { spentCents: number; capCe
           {capCents > 0 ? `of ${money(capCents)}` : 'no cap'}
         </Text>
       </Text>
-      {capCents > 0 && <Meter share={share} tone={share >= 1 ? 'bad' : share >= NEAR_THE_CAP ? 'warn' : 'info'} />}
+      {capCents > 0 && (
+        <Meter share={share} tone={share >= 1 ? 'bad' : share >= NEAR_THE_CAP ? 'warn' : 'info'} />
+      )}
     </Stack>
   );
 }

@@ -26,7 +26,9 @@ export function SpendPage(): ReactNode {
   const [agentId] = useParam('agent');
   const now = useNow();
   const length = span ? { week: 7, month: new Date(now).getUTCDate(), quarter: 90 }[span] : 30;
-  const days = Array.from({ length }, (_, at) => new Date(now - (length - 1 - at) * DAY_MS).toISOString().slice(0, 10));
+  const days = Array.from({ length }, (_, at) =>
+    new Date(now - (length - 1 - at) * DAY_MS).toISOString().slice(0, 10),
+  );
 
   const range = { from: days[0], to: days.at(-1), agentId };
   const byDay = useAll('listSpend', { ...range, groupBy: ['day'] });
@@ -46,15 +48,30 @@ export function SpendPage(): ReactNode {
               <Tiles>
                 <Tile label="Total" value={money(total)} />
                 <Tile label="Daily average" value={money(total / length)} />
-                <Tile label="Input tokens" value={compact(sum(spend.map(({ inputTokens }) => inputTokens)))} />
-                <Tile label="Output tokens" value={compact(sum(spend.map(({ outputTokens }) => outputTokens)))} />
+                <Tile
+                  label="Input tokens"
+                  value={compact(sum(spend.map(({ inputTokens }) => inputTokens)))}
+                />
+                <Tile
+                  label="Output tokens"
+                  value={compact(sum(spend.map(({ outputTokens }) => outputTokens)))}
+                />
               </Tiles>
               <Panel title="By day">
-                <DailyChart days={days.map((day) => ({ day, cents: spend.find((each) => each.day === day)?.spentCents ?? 0 }))} />
+                <DailyChart
+                  days={days.map((day) => ({
+                    day,
+                    cents: spend.find((each) => each.day === day)?.spentCents ?? 0,
+                  }))}
+                />
               </Panel>
               <SimpleGrid cols={{ base: 1, lg: 2 }} style={{ alignItems: 'start' }}>
                 <Ranking of="Agent" from={byAgent} nameOf={(each) => <AgentLink id={each.agentId ?? ''} />} />
-                <Ranking of="Model" from={byModel} nameOf={({ modelId }) => modelId ?? <Text c="dimmed">Not reported</Text>} />
+                <Ranking
+                  of="Model"
+                  from={byModel}
+                  nameOf={({ modelId }) => modelId ?? <Text c="dimmed">Not reported</Text>}
+                />
               </SimpleGrid>
             </>
           );
@@ -92,7 +109,12 @@ function Ranking({ of, from, nameOf }: RankingProps): ReactNode {
                   </Stack>
                 ),
               },
-              { header: 'Tokens', cell: (spend) => compact(spend.inputTokens + spend.outputTokens), align: 'end', width: 90 },
+              {
+                header: 'Tokens',
+                cell: (spend) => compact(spend.inputTokens + spend.outputTokens),
+                align: 'end',
+                width: 90,
+              },
               { header: 'Spend', cell: ({ spentCents }) => money(spentCents), align: 'end', width: 110 },
             ]}
           />

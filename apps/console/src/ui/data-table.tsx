@@ -45,7 +45,11 @@ export function DataTable<Row>({ label, rows, keyOf, columns, step = Infinity }:
           ))}
         </Table.Tbody>
       </Table>
-      {rows.length > limit && (<Button variant="subtle" fullWidth radius={0} onClick={() => setLimit(limit + step)}>Show more ({rows.length - limit} left)</Button>)}
+      {rows.length > limit && (
+        <Button variant="subtle" fullWidth radius={0} onClick={() => setLimit(limit + step)}>
+          Show more ({rows.length - limit} left)
+        </Button>
+      )}
     </Paper>
   );
 }

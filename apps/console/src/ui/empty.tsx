@@ -12,7 +12,13 @@ interface Props {
 export function Empty({ icon: Icon, title, action, children }: Props): ReactNode {
   return (
     <Paper px="md" py={48}>
-      <EmptyState icon={<Icon aria-hidden />} title={title} description={children} size="sm" withIndicatorBackground>
+      <EmptyState
+        icon={<Icon aria-hidden />}
+        title={title}
+        description={children}
+        size="sm"
+        withIndicatorBackground
+      >
         {action && <EmptyState.Actions>{action}</EmptyState.Actions>}
       </EmptyState>
     </Paper>
@@ -20,5 +26,9 @@ export function Empty({ icon: Icon, title, action, children }: Props): ReactNode
 }
 
 export function NoMatch(): ReactNode {
-  return <Empty icon={IconFilterOff} title="Nothing matches">Try another search, or fewer filters.</Empty>;
+  return (
+    <Empty icon={IconFilterOff} title="Nothing matches">
+      Try another search, or fewer filters.
+    </Empty>
+  );
 }

@@ -57,7 +57,11 @@ export function ChoiceFilter({ param, label, any, choices, showsLabel }: ChoiceP
 }
 
 /** A select shows its first option when it lacks the one that is held, so that one is always among them. */
-export function optionsOf(choices: Record<string, string>, none?: string, held = ''): { value: string; label: string }[] {
+export function optionsOf(
+  choices: Record<string, string>,
+  none?: string,
+  held = '',
+): { value: string; label: string }[] {
   const entries = Object.entries(choices);
   if (none !== undefined) entries.unshift(['', none]);
   if (held && !Object.hasOwn(choices, held)) entries.push([held, held]);

@@ -1,8 +1,8 @@
-import { ActionIcon, type ElementProps } from '@mantine/core';
+import { ActionIcon, type ElementProps, type MantineStyleProps } from '@mantine/core';
 import type { Icon } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 
-interface Props extends ElementProps<'button', 'color'> {
+interface Props extends ElementProps<'button', 'color'>, MantineStyleProps {
   icon: Icon;
   label: string;
 }

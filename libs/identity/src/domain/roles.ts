@@ -4,7 +4,7 @@ export type Role = (typeof ROLES)[number];
 
 /** Who may do what. `agent` is an agent's own token, which never reaches past that one agent. */
 export const PERMISSIONS = {
-  'workspace:read': ROLES,
+  'workspace:read': ['admin', 'editor', 'auditor', 'runner', 'subscriber'],
   'settings:read': ['admin', 'auditor'],
   'settings:write': ['admin'],
   'agents:read': ['admin', 'editor', 'auditor', 'runner'],

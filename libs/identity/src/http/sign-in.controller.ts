@@ -80,7 +80,12 @@ export class SignInController {
     const workspaces = (await this.memberships.allWorkspaces()).flatMap((workspace) => {
       const membership = membershipOf(workspace, principal);
       if (!membership) return [];
-      return { id: workspace.id, name: workspace.name, ...membership, permissions: permissionsOf(membership.roles) };
+      return {
+        id: workspace.id,
+        name: workspace.name,
+        ...membership,
+        permissions: permissionsOf(membership.roles),
+      };
     });
     const { subject, name, groups } = principal;
     return { subject, name, groups, isOperator, workspaces, csrfToken: session?.csrfToken ?? null };
