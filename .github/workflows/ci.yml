@@ -20,6 +20,9 @@ jobs:
       - uses: actions/setup-node@v4
         with: { node-version: '${{ matrix.node }}', cache: npm }
       - run: bash .ci/run
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with: { name: 'browser-failures-${{ matrix.node }}', path: test-results, if-no-files-found: ignore }
 
   install:
     runs-on: ubuntu-24.04

@@ -1,6 +1,11 @@
 import { button, expect, field, goTo, link, openTab, row, signIn, test } from './fixtures';
 
-test('signs in at the provider, comes back to the deep link, and signs out', async ({ page, api, muster, workspace }) => {
+test('signs in at the provider, comes back to the deep link, and signs out', async ({
+  page,
+  api,
+  muster,
+  workspace,
+}) => {
   await api.createAgent({ body: { name: 'scout', title: 'Scout' } });
   const address = `${muster.url}/w/${workspace}/agents?q=scout`;
   await page.goto(address);
@@ -17,6 +22,14 @@ test('signs in at the provider, comes back to the deep link, and signs out', asy
   await expect(page).toHaveURL(`${muster.url}/w/default/presence`);
 });
 
+test('signs in from another name of the same server', async ({ context, muster, workspace }) => {
+  const tab = await context.newPage();
+  await tab.goto(`http://localhost:${new URL(muster.url).port}/w/${workspace}/runs`);
+  await signIn(tab, muster.password);
+  await expect(tab.getByText('No runs yet')).toBeVisible();
+  await expect(tab).toHaveURL(`${muster.url}/w/${workspace}/runs`);
+});
+
 /** The local provider knows one person, who here hands the workspace to another admin. */
 async function become(role, api, ws) {
   await api.createAgent({ body: { name: 'scout', title: 'Scout' } });
@@ -27,7 +40,17 @@ async function become(role, api, ws) {
 test('an auditor reads everything, and is offered no change', async ({ page, api, open, workspace }) => {
   await become('auditor', api, workspace);
   await open('presence');
-  await expect(page.getByRole('navigation', { name: 'Pages' }).getByRole('link')).toHaveText(['Presence', 'Org chart', 'Runs', 'Spend', 'Agents', 'Self-edits', 'Audit', 'Seals', 'Settings']);
+  await expect(page.getByRole('navigation', { name: 'Pages' }).getByRole('link')).toHaveText([
+    'Presence',
+    'Org chart',
+    'Runs',
+    'Spend',
+    'Agents',
+    'Self-edits',
+    'Audit',
+    'Seals',
+    'Settings',
+  ]);
   await expect(row(page, 'scout').getByRole('button')).toHaveCount(0);
   await link(page, 'scout').click();
   await expect(field(page, 'Title')).not.toBeEditable();
@@ -36,7 +59,12 @@ test('an auditor reads everything, and is offered no change', async ({ page, api
   await expect(button(page, 'Add member')).toBeHidden();
 });
 
-test('an editor changes agents but not their mail, and sees changes without the feed', async ({ page, api, open, workspace }) => {
+test('an editor changes agents but not their mail, and sees changes without the feed', async ({
+  page,
+  api,
+  open,
+  workspace,
+}) => {
   await become('editor', api, workspace);
   await open('audit');
   await expect(page.getByText('Your roles do not open this page')).toBeVisible();

@@ -5,7 +5,11 @@ import { button, confirm, expect, field, goTo, link, openTab, row, save, test } 
 const SCOUT = { name: 'scout', title: 'Scout', persona: 'Curious.' };
 const id = '@scout';
 
-test('creates an agent, writes and reorders its sections, and sees the prompt follow', async ({ page, api, open }) => {
+test('creates an agent, writes and reorders its sections, and sees the prompt follow', async ({
+  page,
+  api,
+  open,
+}) => {
   await open('agents');
   await button(page, 'New agent').click();
   await field(page, 'Name').fill('two words');
@@ -35,7 +39,11 @@ test('creates an agent, writes and reorders its sections, and sees the prompt fo
   expect(await api.getVersion({ id, n: 2 })).toMatchObject({ message: 'First draft ✓' });
 });
 
-test('saves what was typed on several tabs as one version, with each error at its field', async ({ page, api, open }) => {
+test('saves what was typed on several tabs as one version, with each error at its field', async ({
+  page,
+  api,
+  open,
+}) => {
   await api.createAgent({ body: SCOUT });
   await open('agents/@scout');
   await button(page, 'Add trait').click();
@@ -78,7 +86,11 @@ test('saves what was typed on several tabs as one version, with each error at it
   expect((await api.getAgent({ id })).mail).toEqual({ address: 'ranger@example.test', hasPassword: true });
 });
 
-test("a save that meets someone else's change shows it, and keeps what was typed", async ({ page, api, open }) => {
+test("a save that meets someone else's change shows it, and keeps what was typed", async ({
+  page,
+  api,
+  open,
+}) => {
   await api.createAgent({ body: SCOUT });
   await open('agents/@scout/instructions');
   await field(page, 'Persona').fill('Mine.');
@@ -167,7 +179,9 @@ test('imports dropped files, after a dry run', async ({ page, api, open }) => {
   await expect(link(page, 'release-manager')).toBeVisible();
 });
 
-test('takes from a folder what the command line takes', async ({ page, muster, workspace, open }, { outputPath }) => {
+test('takes from a folder what the command line takes', async ({ page, muster, workspace, open }, {
+  outputPath,
+}) => {
   for (const path of ['README.md', 'qa/AGENTS.md', 'lint/SKILL.md', 'lint/notes/rules.md']) {
     mkdirSync(dirname(outputPath('team', path)), { recursive: true });
     writeFileSync(outputPath('team', path), '---\ndescription: Checks.\n---\nText.\n');
@@ -181,7 +195,9 @@ test('takes from a folder what the command line takes', async ({ page, muster, w
 test('approves one self-edit and rejects another', async ({ page, api, open, sampleTeam }) => {
   await sampleTeam();
   await open('self-edits');
-  const [coder, reviewer] = ['coder', 'reviewer'].map((name) => page.getByRole('article', { name: `sample-${name}` }));
+  const [coder, reviewer] = ['coder', 'reviewer'].map((name) =>
+    page.getByRole('article', { name: `sample-${name}` }),
+  );
   await expect(coder).toContainText('a migration had no way back');
   await expect(coder.getByRole('insertion')).toHaveText('Give every migration a tested way back.');
   await button(coder, 'Approve').click();

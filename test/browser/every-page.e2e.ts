@@ -2,8 +2,28 @@ import AxeBuilder from '@axe-core/playwright';
 import { connect } from 'muster';
 import { button, expect, settled, test } from './fixtures';
 
-const AGENT_TABS = ['identity', 'instructions', 'skills', 'model', 'budget', 'policy', 'guardrails', 'mail', 'tokens', 'versions', 'runs'];
-const SETTINGS = ['workspace', 'members', 'budget-policies', 'skills', 'models', 'runtime-profiles', 'webhooks'];
+const AGENT_TABS = [
+  'identity',
+  'instructions',
+  'skills',
+  'model',
+  'budget',
+  'policy',
+  'guardrails',
+  'mail',
+  'tokens',
+  'versions',
+  'runs',
+];
+const SETTINGS = [
+  'workspace',
+  'members',
+  'budget-policies',
+  'skills',
+  'models',
+  'runtime-profiles',
+  'webhooks',
+];
 const PAGES = [
   ...['presence', 'org-chart', 'runs', 'spend', 'agents', 'self-edits', 'import', 'audit', 'seals'],
   'presence?asOf=2999-01-01',
@@ -13,7 +33,9 @@ const PAGES = [
 
 async function seriousViolations(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
-  return violations.filter(({ impact }) => impact === 'serious' || impact === 'critical').flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }
 
 const SCREENS = {
@@ -24,7 +46,11 @@ const SCREENS = {
 for (const [screen, options] of Object.entries(SCREENS)) {
   test.describe(screen, () => {
     test.use(options);
-    test('each page fits, and has no serious violation of accessibility', async ({ page, open, sampleTeam }) => {
+    test('each page fits, and has no serious violation of accessibility', async ({
+      page,
+      open,
+      sampleTeam,
+    }) => {
       test.slow();
       await sampleTeam();
       for (const path of PAGES) {
@@ -32,7 +58,9 @@ for (const [screen, options] of Object.entries(SCREENS)) {
         await expect(page.getByRole('heading', { level: 1 }), path).toBeVisible();
         await expect(page.getByRole('alert'), path).toHaveCount(0);
         expect.soft(await seriousViolations(page), path).toEqual([]);
-        expect.soft(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), path).toBeLessThanOrEqual(0);
+        expect
+          .soft(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), path)
+          .toBeLessThanOrEqual(0);
       }
       await open('agents');
       await button(page, 'New agent').click();
@@ -45,19 +73,49 @@ for (const [screen, options] of Object.entries(SCREENS)) {
 test('markup in stored text shows as text', async ({ page, api, muster, workspace, open }) => {
   const text = '<i id=x>i</i><script>x()</script>';
   const { id } = await api.createAgent(
-    { body: { name: 'scout', title: text, description: text, persona: text, identity: { tone: text }, sections: [{ name: text, content: text }], metadata: { [text]: text }, selfEdit: { enabled: true } } },
+    {
+      body: {
+        name: 'scout',
+        title: text,
+        description: text,
+        persona: text,
+        identity: { tone: text },
+        sections: [{ name: text, content: text }],
+        metadata: { [text]: text },
+        selfEdit: { enabled: true },
+      },
+    },
     { message: text },
   );
   const { token } = await api.issueToken({ id, body: { name: text } });
-  await connect({ url: muster.url, token }).proposeSelfEdit({ id, body: { reason: text, persona: `${text}!` } });
-  await api.reportRun({ id, runId: 'r1', body: { status: 'error', error: text, modelId: text, costCents: 1, version: 1 } });
+  await connect({ url: muster.url, token }).proposeSelfEdit({
+    id,
+    body: { reason: text, persona: `${text}!` },
+  });
+  await api.reportRun({
+    id,
+    runId: 'r1',
+    body: { status: 'error', error: text, modelId: text, costCents: 1, version: 1 },
+  });
   await api.putSkill({ slug: 'markup', body: { name: text, description: text, body: text } });
   await api.putMember({ ws: workspace, subject: text, body: { kind: 'human', roles: ['editor'] } });
   await api.createRuntimeProfile({ body: { name: text, command: text, protocolFamily: 'cli' } });
 
-  const ofAgent = ['identity', 'instructions', 'tokens', 'versions', 'runs/r1'].map((tab) => `agents/${id}/${tab}`);
+  const ofAgent = ['identity', 'instructions', 'tokens', 'versions', 'runs/r1'].map(
+    (tab) => `agents/${id}/${tab}`,
+  );
   const settings = ['members', 'skills', 'runtime-profiles'].map((tab) => `settings/${tab}`);
-  for (const path of ['presence', 'org-chart', 'runs', 'spend', 'agents', 'self-edits', ...ofAgent, ...settings, 'audit']) {
+  for (const path of [
+    'presence',
+    'org-chart',
+    'runs',
+    'spend',
+    'agents',
+    'self-edits',
+    ...ofAgent,
+    ...settings,
+    'audit',
+  ]) {
     await open(path);
     if (path === 'audit') for (const details of await button(page, 'Details').all()) await details.click();
     await expect(page.getByRole('main'), path).toContainText(text);
@@ -74,7 +132,9 @@ test('the browser enforces the Content-Security-Policy', async ({ context, open,
   const outcome = await tab.evaluate(
     () =>
       new Promise((resolve) => {
-        document.addEventListener('securitypolicyviolation', ({ effectiveDirective }) => resolve(effectiveDirective));
+        document.addEventListener('securitypolicyviolation', ({ effectiveDirective }) =>
+          resolve(effectiveDirective),
+        );
         window.ran = resolve;
         document.body.append(Object.assign(document.createElement('script'), { text: 'ran("it ran")' }));
       }),

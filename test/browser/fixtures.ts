@@ -14,7 +14,10 @@ const ROOT = resolve(__dirname, '../..');
 async function runMuster(use) {
   const folder = mkdtempSync(join(tmpdir(), 'muster-browser-'));
   const env = { PATH: process.env.PATH, HOME: process.env.HOME, MUSTER_DATA_DIR: folder };
-  const server = spawn(process.execPath, ['dist/apps/api/src/main.js'], { cwd: ROOT, env: { ...env, PORT: '0' } });
+  const server = spawn(process.execPath, ['dist/apps/api/src/main.js'], {
+    cwd: ROOT,
+    env: { ...env, PORT: '0' },
+  });
   const exited = once(server, 'exit');
   try {
     const url = await new Promise((started, failed) => {
@@ -32,7 +35,8 @@ async function runMuster(use) {
       url,
       token: read('admin-token'),
       password: JSON.parse(read('local-provider.json')).adminPassword,
-      cli: (...args) => promisify(execFile)(process.execPath, ['dist/apps/cli/src/main.js', ...args], { cwd: ROOT, env }),
+      cli: (...args) =>
+        promisify(execFile)(process.execPath, ['dist/apps/cli/src/main.js', ...args], { cwd: ROOT, env }),
     });
   } finally {
     server.kill();
@@ -72,8 +76,14 @@ export const test = base.extend({
   async page({ page }, use) {
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
-    page.on('request', (request) => new URL(request.url()).hostname !== '127.0.0.1' && faults.push(request.url()));
+    page.on(
+      'console',
+      (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()),
+    );
+    page.on(
+      'request',
+      (request) => new URL(request.url()).hostname !== '127.0.0.1' && faults.push(request.url()),
+    );
     await use(page);
     expect(faults).toEqual([]);
   },
@@ -94,8 +104,13 @@ export const button = (within, name) => within.getByRole('button', { name, exact
 export const link = (within, name) => within.getByRole('link', { name, exact: true });
 export const field = (within, name) => within.getByRole('textbox', { name, exact: true });
 export const row = (page, text) => page.getByRole('row').filter({ hasText: text });
-export const goTo = (page, name) => page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name }).click();
-export const openTab = (page, name) => page.getByRole('navigation', { name: /Parts of the agent|Settings/ }).getByRole('link', { name }).click();
+export const goTo = (page, name) =>
+  page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name }).click();
+export const openTab = (page, name) =>
+  page
+    .getByRole('navigation', { name: /Parts of the agent|Settings/ })
+    .getByRole('link', { name })
+    .click();
 
 /** Submits the open dialog, and waits for it to close. */
 export async function confirm(page, action) {

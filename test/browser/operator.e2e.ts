@@ -2,7 +2,11 @@ import { button, expect, goTo, link, row, test } from './fixtures';
 
 test('presence changes and reorders with no reload', async ({ page, api, open }) => {
   await api.createAgent({ body: { name: 'archivist', title: 'Archivist' } });
-  await api.createAgent({ body: { name: 'scout', title: 'Scout', monthlyBudgetCents: 1000, maxConcurrentTasks: 3 } });
+  await api.createAgent({
+    body: { name: 'scout', title: 'Scout', monthlyBudgetCents: 1000, maxConcurrentTasks: 3 },
+  });
+  // With no polling to fall back on, only the feed can bring the news.
+  await page.addInitScript(() => (window.setInterval = () => 0));
   await open('presence');
   const names = page.getByRole('table', { name: 'Presence' }).getByRole('link');
   await expect(names).toHaveText(['archivist', 'scout']);
@@ -35,7 +39,10 @@ test('pauses and resumes by keyboard, and filters by state', async ({ page, api,
 });
 
 test('folds and searches an org chart of 200 agents', async ({ page, api, open }) => {
-  const file = (name, manager) => ({ path: `${name}.md`, content: `---\nname: ${name}\n${manager ? `reportsTo: ${manager}\n` : ''}---\n` });
+  const file = (name, manager) => ({
+    path: `${name}.md`,
+    content: `---\nname: ${name}\n${manager ? `reportsTo: ${manager}\n` : ''}---\n`,
+  });
   const leads = Array.from({ length: 9 }, (_, at) => file(`lead-${at}`, 'chief'));
   const workers = Array.from({ length: 190 }, (_, at) => file(`worker-${at}`, `lead-${at % 9}`));
   await api.importAgents({ body: { files: [file('chief'), ...leads, ...workers] } });
@@ -52,8 +59,16 @@ test('folds and searches an org chart of 200 agents', async ({ page, api, open }
 
 test('finds a failed run, and sees where the money went', async ({ page, api, open }) => {
   await api.createAgent({ body: { name: 'scout', title: 'Scout', persona: 'Curious.' } });
-  await api.reportRun({ id: '@scout', runId: 'good', body: { status: 'completed', costCents: 120, modelId: 'small' } });
-  await api.reportRun({ id: '@scout', runId: 'bad', body: { status: 'error', costCents: 30, version: 1, error: 'Out of disk.' } });
+  await api.reportRun({
+    id: '@scout',
+    runId: 'good',
+    body: { status: 'completed', costCents: 120, modelId: 'small' },
+  });
+  await api.reportRun({
+    id: '@scout',
+    runId: 'bad',
+    body: { status: 'error', costCents: 30, version: 1, error: 'Out of disk.' },
+  });
   await open('runs');
   await page.getByLabel('Status').selectOption('error');
   await expect(link(page, 'good')).toBeHidden();

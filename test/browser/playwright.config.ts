@@ -1,7 +1,9 @@
 import { defineConfig } from '@playwright/test';
 import which from 'which';
 
-const installed = ['chromium', 'chromium-browser', 'google-chrome'].map((name) => which.sync(name, { nothrow: true }));
+const installed = ['chromium', 'chromium-browser', 'google-chrome'].map((name) =>
+  which.sync(name, { nothrow: true }),
+);
 const executablePath = process.env.CHROMIUM_PATH ?? installed.find(Boolean);
 if (!executablePath) throw new Error('The browser tests need Chromium on the PATH, or CHROMIUM_PATH.');
 
@@ -17,7 +19,11 @@ export default defineConfig({
   expect: { timeout: 60_000 },
   use: {
     actionTimeout: 60_000,
-    launchOptions: { executablePath },
+    launchOptions: {
+      executablePath,
+      // Playwright's own flags already stop the rest of Chromium's background traffic.
+      args: ['--disable-quic', '--disable-gpu'],
+    },
     viewport: { width: 1440, height: 900 },
     locale: 'en-US',
     timezoneId: 'Europe/Helsinki',

@@ -3,9 +3,27 @@ import { button, confirm, expect, field, row, test } from './fixtures';
 const COLLECTIONS = [
   { path: 'members', noun: 'member', name: 'group:qa', fields: { Subject: 'group:qa' } },
   { path: 'budget-policies', noun: 'policy', name: 'Teams', fields: { Name: 'Teams' }, edit: 'Name' },
-  { path: 'skills', noun: 'skill', name: 'lint', fields: { Name: 'lint', Description: 'Lints.' }, edit: 'Description' },
-  { path: 'models', noun: 'model', name: 'small', fields: { Provider: 'local', Model: 'small' }, edit: 'Provider' },
-  { path: 'runtime-profiles', noun: 'profile', name: 'shell', fields: { Name: 'shell', Command: 'run' }, edit: 'Command' },
+  {
+    path: 'skills',
+    noun: 'skill',
+    name: 'lint',
+    fields: { Name: 'lint', Description: 'Lints.' },
+    edit: 'Description',
+  },
+  {
+    path: 'models',
+    noun: 'model',
+    name: 'small',
+    fields: { Provider: 'local', Model: 'small' },
+    edit: 'Provider',
+  },
+  {
+    path: 'runtime-profiles',
+    noun: 'profile',
+    name: 'shell',
+    fields: { Name: 'shell', Command: 'run' },
+    edit: 'Command',
+  },
 ];
 
 for (const { path, noun, name, fields, edit } of COLLECTIONS) {

@@ -21,7 +21,7 @@ function policy(nonce: string): string {
   ].join('; ');
 }
 
-export async function serveConsole(fastify: FastifyInstance): Promise<void> {
+export async function serveConsole(fastify: FastifyInstance, publicUrl: string): Promise<void> {
   const folder = join(dirname(require.resolve('muster/answer-schemas.json')), 'console');
 
   async function sendPage(_: FastifyRequest, reply: FastifyReply): Promise<string> {
@@ -30,7 +30,7 @@ export async function serveConsole(fastify: FastifyInstance): Promise<void> {
     void reply
       .type('text/html; charset=utf-8')
       .headers({ 'content-security-policy': policy(nonce), 'referrer-policy': 'same-origin' });
-    return page.replaceAll('{{nonce}}', nonce);
+    return page.replaceAll('{{nonce}}', nonce).replace('{{publicUrl}}', () => publicUrl);
   }
 
   for (const path of PAGES) fastify.get(path, sendPage);

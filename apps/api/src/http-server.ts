@@ -55,7 +55,7 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
   app.useGlobalPipes(new ValidationPipe());
   app.useGlobalFilters(new ProblemFilter());
   serveOpenApi(app);
-  await serveConsole(fastify);
+  await serveConsole(fastify, platform.oidc.publicUrl);
   return app;
 }
 

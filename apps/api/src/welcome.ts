@@ -7,7 +7,7 @@ import type { Muster } from './start';
 /** With the local provider, makes the first workspace. Returns what to tell the person who started it. */
 export async function welcome({ url, app, platform }: Muster): Promise<string> {
   const { localProvider, folder, ids } = platform;
-  const headline = `Muster is at ${url}, where its console is. The API is documented at ${url}/docs`;
+  const headline = `Muster is at ${url}, with the console at / and the API's reference at /docs`;
   if (!localProvider) return headline;
 
   const workspaces = await app.get(Memberships).allWorkspaces();

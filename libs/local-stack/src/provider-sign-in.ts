@@ -41,7 +41,8 @@ function page(afterFailure: boolean): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Sign in to Muster</title>
 <style>
-  body { color-scheme: light dark; font: 16px/1.5 system-ui; max-width: 24rem; margin: 15vh auto; padding: 1rem }
+  html { color-scheme: light dark }
+  body { font: 16px/1.5 system-ui; max-width: 24rem; margin: 15vh auto; padding: 1rem }
   input, button { font: inherit; width: 100%; box-sizing: border-box; padding: .5rem; margin-top: .5rem }
 </style>
 <main>

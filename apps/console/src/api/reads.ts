@@ -66,7 +66,11 @@ export function useAll<Id extends ListId>(
 }
 
 /** A list that has no bound, a page at a time. */
-export function usePages<Id extends ListId>(id: Id, input: Input<Id>, { enabled }: ReadOptions = {}): Pages<Item<Id>> {
+export function usePages<Id extends ListId>(
+  id: Id,
+  input: Input<Id>,
+  { enabled }: ReadOptions = {},
+): Pages<Item<Id>> {
   const { api } = useSession();
   const query = useInfiniteQuery({
     queryKey: [id, input, 'pages'],

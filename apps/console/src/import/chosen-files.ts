@@ -34,21 +34,28 @@ export async function dropped({ items, files }: DataTransfer): Promise<Chosen[]>
 
 async function filesIn(entry: FileSystemEntry): Promise<Chosen[]> {
   if (entry.isFile) {
-    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    const file = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    );
     return [chosen(file, entry.fullPath.slice(1))];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const found: Chosen[] = [];
   // A folder is given out in batches, the last of them empty.
   for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    );
     if (batch.length === 0) return found;
-    for (const inner of batch) if (!NEVER_ENTERED.test(`${inner.name}/`)) found.push(...(await filesIn(inner)));
+    for (const inner of batch)
+      if (!NEVER_ENTERED.test(`${inner.name}/`)) found.push(...(await filesIn(inner)));
   }
 }
 
 export async function read(all: Chosen[]): Promise<Batch> {
-  const markdown = all.filter(({ inside }) => fileNames.isMarkdown(inside) && !NEVER_ENTERED.test(inside)).sort((a, b) => (a.inside < b.inside ? -1 : 1));
+  const markdown = all
+    .filter(({ inside }) => fileNames.isMarkdown(inside) && !NEVER_ENTERED.test(inside))
+    .sort((a, b) => (a.inside < b.inside ? -1 : 1));
   if (markdown.length === 0) throw new Error('None of these is a Markdown file.');
   const parentOf = ({ folder, inside }: Chosen): string => `${folder}/${inside}`.replace(/[^/]*$/, '');
   const skillFolders = markdown.filter(({ file }) => fileNames.isSkill(file.name)).map(parentOf);
@@ -57,13 +64,26 @@ export async function read(all: Chosen[]): Promise<Batch> {
   for (const each of markdown) {
     const { file, folder, inside } = each;
     const path = fileNames.pathOf(inside, folder);
-    const reason = folder && fileNames.whySkipped(file.name, skillFolders.some((skill) => parentOf(each).startsWith(skill)));
+    const reason =
+      folder &&
+      fileNames.whySkipped(
+        file.name,
+        skillFolders.some((skill) => parentOf(each).startsWith(skill)),
+      );
     try {
       if (reason) batch.skipped.push(`${path} ${reason}`);
       else batch.files.push({ path, content: await textOf(file) });
     } catch (cause) {
       const error = { code: 'unreadable', message: (cause as Error).message, line: null };
-      batch.unreadable.push({ path, kind: 'agent', outcome: 'failed', agentId: null, name: null, warnings: [], error });
+      batch.unreadable.push({
+        path,
+        kind: 'agent',
+        outcome: 'failed',
+        agentId: null,
+        name: null,
+        warnings: [],
+        error,
+      });
     }
   }
   return batch;

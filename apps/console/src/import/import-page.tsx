@@ -87,8 +87,10 @@ export function ImportPage(): ReactNode {
           ) : (
             <Notice tone="info">This is a dry run. Nothing has been changed.</Notice>
           )}
-          {plan.batch.skipped.length > 0 && <Text c="dimmed">Left out: {plan.batch.skipped.join('; ')}.</Text>}
-<Report items={real.data ?? plan.items} isDry={!real.data} />
+          {plan.batch.skipped.length > 0 && (
+            <Text c="dimmed">Left out: {plan.batch.skipped.join('; ')}.</Text>
+          )}
+          <Report items={real.data ?? plan.items} isDry={!real.data} />
         </>
       )}
     </>

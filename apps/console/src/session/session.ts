@@ -31,8 +31,10 @@ export function workspacePath(id: string): string {
   return `/w/${id}`;
 }
 
+/** The provider returns to the public address, so a sign-in that began under another name would fail. */
 export function signInUrl(returnTo = location.pathname + location.search): string {
-  return `/auth/login?${new URLSearchParams({ returnTo }).toString()}`;
+  const publicUrl = document.querySelector<HTMLMetaElement>('meta[name=public-url]')?.content ?? '';
+  return `${publicUrl}/auth/login?${new URLSearchParams({ returnTo }).toString()}`;
 }
 
 export async function signOut(api: Muster): Promise<void> {
