@@ -24,6 +24,8 @@ export function providerConfiguration(
         client_secret: secrets.signInClientSecret,
         token_endpoint_auth_method: 'client_secret_post',
         redirect_uris: callbacks,
+        // Asks for the password each time. Otherwise anyone at the browser could undo a sign-out.
+        default_max_age: 0,
       },
       {
         client_id: SERVICE_CLIENT,
