@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { button, confirm, expect, field, goTo, link, openTab, row, save, test } from './fixtures';
+import { button, confirm, expect, field, goTo, link, openTab, row, save, scratch, test } from './fixtures';
 
 const SCOUT = { name: 'scout', title: 'Scout', persona: 'Curious.' };
 const id = '@scout';
@@ -84,6 +84,15 @@ test('saves what was typed on several tabs as one version, with each error at it
   await field(page, 'Address').fill('ranger@example.test');
   await save(page);
   expect((await api.getAgent({ id })).mail).toEqual({ address: 'ranger@example.test', hasPassword: true });
+});
+
+test('stays with an agent that was opened by its name, through a rename', async ({ page, api, open }) => {
+  await api.createAgent({ body: SCOUT });
+  await open('agents/@scout');
+  await field(page, 'Name').fill('ranger');
+  await save(page);
+  await page.reload();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('ranger');
 });
 
 test("a save that meets someone else's change shows it, and keeps what was typed", async ({
@@ -179,16 +188,14 @@ test('imports dropped files, after a dry run', async ({ page, api, open }) => {
   await expect(link(page, 'release-manager')).toBeVisible();
 });
 
-test('takes from a folder what the command line takes', async ({ page, muster, workspace, open }, {
-  outputPath,
-}) => {
+test('takes from a folder what the command line takes', async ({ page, muster, workspace, open }) => {
   for (const path of ['README.md', 'qa/AGENTS.md', 'lint/SKILL.md', 'lint/notes/rules.md']) {
-    mkdirSync(dirname(outputPath('team', path)), { recursive: true });
-    writeFileSync(outputPath('team', path), '---\ndescription: Checks.\n---\nText.\n');
+    mkdirSync(dirname(scratch('team', path)), { recursive: true });
+    writeFileSync(scratch('team', path), '---\ndescription: Checks.\n---\nText.\n');
   }
-  await muster.cli('import', outputPath('team'), '--workspace', workspace);
+  await muster.cli('import', scratch('team'), '--workspace', workspace);
   await open('import');
-  await page.locator('[webkitdirectory]').setInputFiles(outputPath('team'));
+  await page.locator('[webkitdirectory]').setInputFiles(scratch('team'));
   await expect(page.getByRole('table').locator('tbody tr')).toHaveText([/lint.*Unchanged/, /qa.*Unchanged/]);
 });
 

@@ -100,6 +100,9 @@ export async function settled(page) {
   await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
 }
 
+/** A path in the running test's own folder. */
+export const scratch = (...path) => test.info().outputPath(...path);
+
 export const button = (within, name) => within.getByRole('button', { name, exact: true });
 export const link = (within, name) => within.getByRole('link', { name, exact: true });
 export const field = (within, name) => within.getByRole('textbox', { name, exact: true });

@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { button, expect, field, goTo, link, row, test } from './fixtures';
+import { button, expect, field, goTo, link, row, scratch, test } from './fixtures';
 
 test('filters the timeline, and steps from an entry into the registry as it was', async ({
   page,
@@ -34,13 +34,11 @@ test('filters the timeline, and steps from an entry into the registry as it was'
   await expect(button(page, 'New agent')).toBeVisible();
 });
 
-test('seals, verifies and exports, and the files verify offline', async ({ page, api, open, muster }, {
-  outputPath,
-}) => {
+test('seals, verifies and exports, and the files verify offline', async ({ page, api, open, muster }) => {
   async function download(control, name) {
     const [file] = await Promise.all([page.waitForEvent('download'), control.click()]);
-    await file.saveAs(outputPath(name));
-    return outputPath(name);
+    await file.saveAs(scratch(name));
+    return scratch(name);
   }
   await api.createAgent({ body: { name: 'scout', title: 'Scout' } });
   await open('seals');
@@ -50,7 +48,7 @@ test('seals, verifies and exports, and the files verify offline', async ({ page,
   await button(page, 'Verify now').click();
   await expect(page.getByText('The history is intact')).toBeVisible();
 
-  const altered = outputPath('altered.json');
+  const altered = scratch('altered.json');
   writeFileSync(altered, JSON.stringify({ ...JSON.parse(readFileSync(seal, 'utf8')), events: 1 }));
   await page.locator('input[type=file]').setInputFiles(altered);
   await expect(page.getByRole('alert')).toContainText('bad_signature');

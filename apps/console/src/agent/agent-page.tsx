@@ -1,7 +1,7 @@
 import { Stack } from '@mantine/core';
 import { IconAlertCircle, IconPencil } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { useParams } from 'react-router';
+import { Navigate, useLocation, useParams } from 'react-router';
 import { agentPath } from '../agents/agent-link';
 import { useRead } from '../api/reads';
 import { fieldErrorsOf, FormContext, useFocusOnError } from '../forms/form';
@@ -60,9 +60,12 @@ const TABS: Record<string, Tab> = {
 };
 
 export function AgentPage(): ReactNode {
-  const { id = '' } = useParams();
+  const { id = '', tab = 'identity' } = useParams();
+  const { search } = useLocation();
   const [asOf] = useAsOf();
   const agent = useRead('getAgent', { id, asOf, includeDeleted: true });
+  // An address by `@name` would lose its agent at a rename, which this very page can make.
+  if (agent.data && agent.data.id !== id) return <Navigate to={agentPath(agent.data.id, tab) + search} replace />;
   return (
     <>
       <TimeControl />
@@ -72,7 +75,7 @@ export function AgentPage(): ReactNode {
 }
 
 function Editor({ agent }: { agent: Agent }): ReactNode {
-  const { id = '', tab = 'identity' } = useParams();
+  const { tab = 'identity' } = useParams();
   const { permissions } = useSession().workspace;
   const past = useAsOfSearch();
   const draft = useDraft(agent);
@@ -99,7 +102,7 @@ function Editor({ agent }: { agent: Agent }): ReactNode {
       <LinkTabs
         label="Parts of the agent"
         tabs={tabs.map(([name, { label }]) => ({
-          to: agentPath(id, name) + past,
+          to: agentPath(agent.id, name) + past,
           isCurrent: name === tab,
           label: (
             <>
