@@ -65,7 +65,8 @@ export function AgentPage(): ReactNode {
   const [asOf] = useAsOf();
   const agent = useRead('getAgent', { id, asOf, includeDeleted: true });
   // An address by `@name` would lose its agent at a rename, which this very page can make.
-  if (agent.data && agent.data.id !== id) return <Navigate to={agentPath(agent.data.id, tab) + search} replace />;
+  if (agent.data && agent.data.id !== id)
+    return <Navigate to={agentPath(agent.data.id, tab) + search} replace />;
   return (
     <>
       <TimeControl />
