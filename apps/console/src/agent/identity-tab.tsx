@@ -90,7 +90,10 @@ function Traits(): ReactNode {
           title="Add a trait"
           action="Add"
           initial={{ key: '', text: '' }}
-          submit={({ key, text }) => Promise.resolve(set({ ...traits, [key]: text }))}
+          submit={({ key, text }) => {
+            set({ ...traits, [key]: text });
+            return Promise.resolve();
+          }}
           onClose={close}
         >
           <SuggestField

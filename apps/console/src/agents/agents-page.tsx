@@ -27,7 +27,7 @@ const STATUSES = { active: 'Active', paused: 'Paused', archived: 'Archived' };
 export function AgentsPage(): ReactNode {
   const roles = useRoleChoices();
   const [q] = useParam('q');
-  const [role] = useChoice<Schemas['AgentRole']>('role', roles as Record<Schemas['AgentRole'], string>);
+  const [role] = useChoice<Schemas['AgentRole']>('role', roles);
   const [lifecycleStatus] = useChoice('status', STATUSES);
   const [asOf] = useAsOf();
   const agents = usePages('listAgents', { q: q?.trim() || undefined, role, lifecycleStatus, asOf });
