@@ -1,4 +1,8 @@
 import type { Schemas } from '@muster/client';
+import { diffArrays } from 'diff';
+
+/** Past this, the search for lines in common would hold up the page. */
+const MAX_LINE_EDITS = 500;
 
 export interface Line {
   number: number;
@@ -27,15 +31,21 @@ export function rowsOf({ oldStart, newStart, lines }: Schemas['Hunk']): Row[] {
   return Array.from(before, (line, at) => [line, after[at]]);
 }
 
-/** Two values that have no lines in common, as one hunk. */
+/** Two whole values, for which the server gives no hunks, as one. */
 export function replacement(before: unknown, after: unknown): Schemas['Hunk'] {
   const [removed, added] = [linesOf(before), linesOf(after)];
+  const parts = diffArrays(removed, added, { maxEditLength: MAX_LINE_EDITS }) ?? [
+    { value: removed, removed: true, added: false },
+    { value: added, removed: false, added: true },
+  ];
   return {
     oldStart: 1,
     oldLines: removed.length,
     newStart: 1,
     newLines: added.length,
-    lines: [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)],
+    lines: parts.flatMap((part) =>
+      part.value.map((line) => (part.removed ? '-' : part.added ? '+' : ' ') + line),
+    ),
   };
 }
 
