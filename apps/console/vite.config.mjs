@@ -8,6 +8,8 @@ export default defineConfig({
   build: {
     outDir: '../../dist/console',
     emptyOutDir: true,
+    // The package ships these libraries inside the bundle, so it ships their notices too.
+    license: { fileName: 'licenses.md' },
     // The Content-Security-Policy allows no data: URL.
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1_000,

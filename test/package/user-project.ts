@@ -67,7 +67,8 @@ export async function expectToWork(project, command, settings = {}) {
         refusal: 404,
       });
     }
-    for (const path of ['/openapi.json', '/asyncapi.json', '/docs/swagger-ui.css'])
+    const [consoleScript] = /\/assets\/[^"]+\.js/.exec(await (await fetch(url)).text());
+    for (const path of ['/openapi.json', '/asyncapi.json', '/docs/swagger-ui.css', consoleScript])
       expect([path, (await fetch(url + path)).status]).toEqual([path, 200]);
   } finally {
     await server.kill();
