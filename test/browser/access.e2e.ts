@@ -1,4 +1,4 @@
-import { button, expect, field, goTo, link, openTab, row, signIn, test } from './fixtures';
+import { button, expect, field, goTo, link, openTab, row, save, settled, signIn, test } from './fixtures';
 
 test('signs in at the provider, comes back to the deep link, and signs out', async ({
   page,
@@ -28,6 +28,28 @@ test('signs in from another name of the same server', async ({ context, muster, 
   await signIn(tab, muster.password);
   await expect(tab.getByText('No runs yet')).toBeVisible();
   await expect(tab).toHaveURL(`${muster.url}/w/${workspace}/runs`);
+});
+
+test('keeps a draft through the end of the session', async ({ page, context, api, muster, open }) => {
+  await api.createAgent({ body: { name: 'scout', title: 'Scout' } });
+  await open('agents/@scout');
+  await field(page, 'Title').fill('Senior scout');
+  await context.clearCookies();
+  await button(page, 'Save').click();
+
+  const [tab] = await Promise.all([
+    context.waitForEvent('page'),
+    link(page, 'Sign in again in a new tab').click(),
+  ]);
+  await field(tab, 'Password').fill(muster.password);
+  await button(tab, 'Sign in').click();
+  await settled(tab);
+  await tab.close();
+  // A headless tab is never hidden, so it is told that the person came back.
+  await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange', { bubbles: true })));
+  await expect(page.getByText('Your session has ended')).toBeHidden();
+  await save(page);
+  expect((await api.getAgent({ id: '@scout' })).title).toBe('Senior scout');
 });
 
 /** The local provider knows one person, who here hands the workspace to another admin. */

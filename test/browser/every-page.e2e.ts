@@ -1,6 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { connect } from 'muster';
-import { button, expect, settled, test } from './fixtures';
+import { button, expect, link, settled, test } from './fixtures';
 
 const AGENT_TABS = [
   'identity',
@@ -48,15 +48,26 @@ for (const [screen, options] of Object.entries(SCREENS)) {
     test.use(options);
     test('each page fits, and has no serious violation of accessibility', async ({
       page,
+      api,
       open,
       sampleTeam,
     }) => {
       test.slow();
       await sampleTeam();
-      for (const path of PAGES) {
+      const [run] = await api.all('listRuns', { status: 'completed' });
+      const webhook = await api.createWebhook({
+        body: { url: 'https://hooks.example.test/', enabled: false },
+      });
+      for (const path of [
+        ...PAGES,
+        `agents/${run.agentId}/runs/${run.id}`,
+        `settings/webhooks/${webhook.id}`,
+      ]) {
         await open(path);
         await expect(page.getByRole('heading', { level: 1 }), path).toBeVisible();
         await expect(page.getByRole('alert'), path).toHaveCount(0);
+        for (const tab of await page.getByRole('main').locator('[aria-current=page]').all())
+          await expect(tab, path).toBeInViewport();
         expect.soft(await seriousViolations(page), path).toEqual([]);
         expect
           .soft(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), path)
@@ -65,6 +76,17 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await open('agents');
       await button(page, 'New agent').click();
       await expect(page.getByRole('dialog')).toHaveCSS('opacity', '1');
+      expect(await seriousViolations(page)).toEqual([]);
+    });
+
+    test('neither step of signing in has a serious violation', async ({ page, muster }) => {
+      await page.goto(muster.url);
+      await expect(link(page, 'Sign in')).toBeVisible();
+      expect(await seriousViolations(page)).toEqual([]);
+      await link(page, 'Sign in').click();
+      await page.getByLabel('Password').fill('a slip');
+      await page.keyboard.press('Enter');
+      await expect(page.getByRole('alert')).toHaveText('That is not the password.');
       expect(await seriousViolations(page)).toEqual([]);
     });
   });
@@ -100,11 +122,17 @@ test('markup in stored text shows as text', async ({ page, api, muster, workspac
   await api.putSkill({ slug: 'markup', body: { name: text, description: text, body: text } });
   await api.putMember({ ws: workspace, subject: text, body: { kind: 'human', roles: ['editor'] } });
   await api.createRuntimeProfile({ body: { name: text, command: text, protocolFamily: 'cli' } });
+  await api.createBudgetPolicy({ body: { name: text, monthlyBudgetCents: 100 } });
+  await api.createModel({ body: { adapterId: text, modelId: text } });
+  // Each settings page names the workspace, which must not stand in for the page's own text.
+  await api.patchWorkspace({ ws: workspace, body: { name: '<i id=x>Acme</i>' } });
 
   const ofAgent = ['identity', 'instructions', 'tokens', 'versions', 'runs/r1'].map(
     (tab) => `agents/${id}/${tab}`,
   );
-  const settings = ['members', 'skills', 'runtime-profiles'].map((tab) => `settings/${tab}`);
+  const settings = ['members', 'budget-policies', 'skills', 'models', 'runtime-profiles'].map(
+    (tab) => `settings/${tab}`,
+  );
   for (const path of [
     'presence',
     'org-chart',

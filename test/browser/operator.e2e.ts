@@ -19,6 +19,7 @@ test('presence changes and reorders with no reload', async ({ page, api, open })
 
   await api.reportRun({ id: '@scout', runId: 'r1', body: { status: 'error', costCents: 1000 } });
   await expect(row(page, 'scout')).toContainText(/Failed.*Budget stop/);
+  await expect(row(page, 'scout').getByRole('img', { name: 'At the cap' })).toBeVisible();
   expect(loads).toBe(0);
 });
 
@@ -36,6 +37,17 @@ test('pauses and resumes by keyboard, and filters by state', async ({ page, api,
   await expect(page).toHaveURL(/state=failed/);
   await page.reload();
   await expect(page.getByRole('table').getByRole('link')).toHaveText(['sample-tester']);
+});
+
+test("a phone's menu works by keyboard", async ({ page, open }) => {
+  await page.setViewportSize({ width: 375, height: 740 });
+  await open('presence');
+  await button(page, 'Menu').press('Enter');
+  const menu = page.getByRole('dialog', { name: 'Pages' });
+  await expect(button(menu, 'Close')).toBeFocused();
+  for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Org chart');
+  await expect(menu).toBeHidden();
 });
 
 test('folds and searches an org chart of 200 agents', async ({ page, api, open }) => {

@@ -42,8 +42,14 @@ function page(afterFailure: boolean): string {
 <title>Sign in to Muster</title>
 <style>
   html { color-scheme: light dark }
-  body { font: 16px/1.5 system-ui; max-width: 24rem; margin: 15vh auto; padding: 1rem }
-  input, button { font: inherit; width: 100%; box-sizing: border-box; padding: .5rem; margin-top: .5rem }
+  body { font: 14px/1.55 system-ui; margin: 0; padding: 1rem; background: light-dark(#f6f7f9, #13151a) }
+  main, input { border: 1px solid light-dark(#ced4da, #363b45); background: light-dark(#fff, #1a1d24) }
+  main, input, button { box-sizing: border-box; border-radius: .5rem }
+  main { max-width: 25rem; margin: 20vh auto 0; padding: 2rem }
+  h1 { font-size: 1.5rem; margin: 0 }
+  input, button { font: inherit; width: 100%; padding: .6rem; margin-top: .25rem }
+  button { margin-top: 1rem; border: 0; background: #3b5bdb; color: #fff; font-weight: 600; cursor: pointer }
+  [role=alert] { color: light-dark(#b42318, #ff9b93) }
 </style>
 <main>
   <h1>Sign in to Muster</h1>

@@ -50,7 +50,7 @@ export function SaveBar({ draft }: { draft: Draft }): ReactNode {
           <TextInput
             aria-label="Change message"
             placeholder="Why? (optional)"
-            flex="1 1 8rem"
+            flex="1 1 9rem"
             maxLength={500}
             value={message}
             onChange={({ target }) => setMessage(target.value)}

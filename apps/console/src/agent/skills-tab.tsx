@@ -18,7 +18,7 @@ export function SkillsTab(): ReactNode {
       <Panel title="Skills" about="A document of the agent's own wins over the library's.">
         <ListField
           path="skills"
-          label="Skills"
+          label="Its skills"
           placeholder={readOnly ? undefined : 'Choose or type a slug'}
           suggestions={library.map(({ id }) => id)}
         />

@@ -1,8 +1,8 @@
-import { Group } from '@mantine/core';
+import { Button, Code, Group } from '@mantine/core';
 import type { Schemas } from '@muster/client';
 import { IconLock, IconPlus, IconRobot } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { useNavigate } from 'react-router';
+import { Link, useNavigate } from 'react-router';
 import { usePages } from '../api/reads';
 import { ChoiceField, FieldGrid, LongTextField, TextField } from '../forms/fields';
 import { FormDialog } from '../forms/form-dialog';
@@ -85,10 +85,25 @@ export function AgentsPage(): ReactNode {
 
 export function NoAgents(): ReactNode {
   const [asOf] = useAsOf();
+  const canWrite = useCan('agents:write');
   if (asOf) return <Empty icon={IconRobot} title="There were no agents then" />;
+  if (!canWrite)
+    return (
+      <Empty icon={IconRobot} title="No agents yet">
+        An editor can create or import them.
+      </Empty>
+    );
+  const ways = (
+    <>
+      <DialogButton label="Create an agent">{(close) => <NewAgent onClose={close} />}</DialogButton>
+      <Button component={Link} to="/import" variant="default">
+        Import files
+      </Button>
+    </>
+  );
   return (
-    <Empty icon={IconRobot} title="No agents yet">
-      An editor can create one under Agents, or bring a folder of them under Import.
+    <Empty icon={IconRobot} title="No agents yet" action={ways}>
+      For a sample team to look at, run <Code>muster demo</Code>.
     </Empty>
   );
 }

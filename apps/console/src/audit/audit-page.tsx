@@ -53,8 +53,13 @@ export function AuditPage(): ReactNode {
           value={filter.type ?? []}
           onChange={(types) => setParams({ type: types.join(',') })}
         />
-        <MomentInput label="From" value={from} onChange={(time) => setParams({ from: time })} />
-        <MomentInput label="Until" value={to} onChange={(time) => setParams({ to: time })} />
+        <MomentInput
+          label="From"
+          flex="1 1 auto"
+          value={from}
+          onChange={(time) => setParams({ from: time })}
+        />
+        <MomentInput label="Until" flex="1 1 auto" value={to} onChange={(time) => setParams({ to: time })} />
       </Group>
       <Group>
         <Switch

@@ -58,7 +58,7 @@ function Happening({ entry }: { entry: Entry }): ReactNode {
       <span className={classes.actor} role="img" aria-label={actor.kind} title={actor.kind}>
         <Actor size={16} />
       </span>
-      <div>
+      <div className={classes.summary}>
         <Text>{summary}</Text>
         <Text size="xs" c="dimmed">
           {actor.name} · {type}

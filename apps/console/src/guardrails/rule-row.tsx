@@ -48,16 +48,18 @@ export function RuleRow({ actionClass, about, ruling, rule, none, onChange }: Pr
       <div style={{ flex: '1 1 10rem' }}>
         <TwoLines below={about}>{ACTIONS[actionClass]}</TwoLines>
       </div>
-      {ruling && <Status {...DECISIONS[ruling]} />}
-      <NativeSelect
-        aria-label={ACTIONS[actionClass]}
-        data={[{ value: '', label: none }, ...choices]}
-        value={rule ?? ''}
-        disabled={!canWrite}
-        onChange={({ target }) =>
-          onChange({ actionClass, decision: (target.value || undefined) as Decision | undefined })
-        }
-      />
+      <Group gap="sm">
+        {ruling && <Status {...DECISIONS[ruling]} />}
+        <NativeSelect
+          aria-label={ACTIONS[actionClass]}
+          data={[{ value: '', label: none }, ...choices]}
+          value={rule ?? ''}
+          disabled={!canWrite}
+          onChange={({ target }) =>
+            onChange({ actionClass, decision: (target.value || undefined) as Decision | undefined })
+          }
+        />
+      </Group>
     </Group>
   );
 }

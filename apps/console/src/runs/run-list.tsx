@@ -21,7 +21,14 @@ const STATUSES = { pending: 'Queued', running: 'Running', completed: 'Completed'
 
 export function RunLink({ agentId, runId, label }: Schemas['RunRef'] & { label?: string | null }): ReactNode {
   return (
-    <Anchor component={Link} to={agentPath(agentId, 'runs', runId)}>
+    <Anchor
+      component={Link}
+      to={agentPath(agentId, 'runs', runId)}
+      title={label ?? runId}
+      truncate
+      display="block"
+      maw={label ? undefined : 120}
+    >
       {label ?? runId}
     </Anchor>
   );
@@ -53,7 +60,7 @@ export function RunList({ agentId, filters }: { agentId?: string; filters?: Reac
               { header: 'Run', cell: (run) => <RunLink {...run} runId={run.id} /> },
               ...(agentId ? [] : [{ header: 'Agent', cell: (run: Run) => <AgentLink id={run.agentId} /> }]),
               { header: 'State', cell: ({ liveState }) => <Status {...LIVE_STATES[liveState]} /> },
-              { header: 'Model', cell: ({ modelId }) => modelId ?? <None /> },
+              { header: 'Model', cell: ({ modelId }) => modelId ?? <None />, width: 110 },
               { header: 'Tokens', cell: (run) => compact(run.inputTokens + run.outputTokens), align: 'end' },
               { header: 'Cost', cell: ({ costCents }) => money(costCents), align: 'end' },
               {

@@ -1,23 +1,34 @@
-import { Stack, Text } from '@mantine/core';
+import { Group, Stack, Text } from '@mantine/core';
+import { IconAlertTriangle, IconCircleX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { money } from '../ui/format';
 import { Meter } from '../ui/meter';
+import type { Look } from '../ui/status';
 
 const NEAR_THE_CAP = 0.8;
 
+function warningAt(share: number): Look | undefined {
+  if (share >= 1) return { label: 'At the cap', tone: 'bad', icon: IconCircleX };
+  return share >= NEAR_THE_CAP ? { label: 'Near the cap', tone: 'warn', icon: IconAlertTriangle } : undefined;
+}
+
 export function SpendMeter({ spentCents, capCents }: { spentCents: number; capCents: number }): ReactNode {
-  const share = spentCents / capCents;
+  const share = capCents > 0 ? spentCents / capCents : 0;
+  const warning = warningAt(share);
   return (
     <Stack gap={4}>
-      <Text style={{ whiteSpace: 'nowrap' }}>
-        {money(spentCents)}{' '}
-        <Text span size="xs" c="dimmed">
-          {capCents > 0 ? `of ${money(capCents)}` : 'no cap'}
+      <Group gap={4} justify="space-between">
+        <Text style={{ whiteSpace: 'nowrap' }}>
+          {money(spentCents)}{' '}
+          <Text span size="xs" c="dimmed">
+            {capCents > 0 ? `of ${money(capCents)}` : 'no cap'}
+          </Text>
         </Text>
-      </Text>
-      {capCents > 0 && (
-        <Meter share={share} tone={share >= 1 ? 'bad' : share >= NEAR_THE_CAP ? 'warn' : 'info'} />
-      )}
+        {warning && (
+          <warning.icon size={16} color={`var(--${warning.tone})`} role="img" title={warning.label} />
+        )}
+      </Group>
+      {capCents > 0 && <Meter share={share} tone={warning?.tone} />}
     </Stack>
   );
 }

@@ -19,7 +19,7 @@ export function Empty({ icon: Icon, title, action, children }: Props): ReactNode
         size="sm"
         withIndicatorBackground
       >
-        {action && <EmptyState.Actions>{action}</EmptyState.Actions>}
+        {action && <EmptyState.Actions mt="sm">{action}</EmptyState.Actions>}
       </EmptyState>
     </Paper>
   );
