@@ -176,9 +176,46 @@ describe('importing again', () => {
       ['c-expert-2', 0],
     ]);
     for (const [path, content] of Object.entries(files))
-      expect(await outcomes({ [path]: content })).toEqual(['unchanged']);
+      expect(await send({ [path]: content })).toMatchObject([{ outcome: 'unchanged', warnings: [] }]);
     expect(await send({ 'later.md': file('name: C Expert') })).toMatchObject([
       { outcome: 'created', name: 'c-expert-4' },
+    ]);
+  });
+
+  it('repeats a warning only while what the file asks for is not done', async () => {
+    await send({ 'a.md': file('name: a'), 'b.md': file('name: b') });
+    const files = {
+      'b.md': file('name: a'),
+      'c.md': file('reportsTo: nobody'),
+      'd.md': file('role: Staff engineer', '## Twice\nOne\n## Twice\nTwo'),
+    };
+    const counts = async () => (await send(files)).map(({ warnings }) => warnings.length);
+    expect([await counts(), await counts()]).toEqual([
+      [1, 1, 2],
+      [1, 1, 0],
+    ]);
+  });
+
+  it('says how to keep the agent of a file that was moved', async () => {
+    await send({ 'old/scribe.md': 'Writes.' });
+    const moved = { 'new/scribe.md': 'Writes.' };
+    const [{ warnings }] = await send(moved, { dryRun: true });
+    expect(warnings[1]).toMatch(/came from \/old\/scribe.md.*agentMdPath of scribe to \/new\/scribe.md/);
+    await ok(admin.patch('agents/@scribe', { agentMdPath: '/new/scribe.md' }));
+    expect(await send(moved)).toMatchObject([{ outcome: 'unchanged', name: 'scribe' }]);
+  });
+
+  it("points at git's conflict marks", async () => {
+    const conflict = (key) => `<<<<<<< HEAD\n${key}a\n=======\n${key}b\n>>>>>>> topic`;
+    const files = {
+      'a.md': file(`name: a\n${conflict('title: ')}`),
+      'b.md': file('name: b', conflict('')),
+      'c.md': file('name: c', 'Heading\n=======\n\n>>>>>>> quoted'),
+    };
+    expect(await send(files)).toMatchObject([
+      { error: { message: 'The file has an unresolved merge conflict.', line: 3 } },
+      { outcome: 'created', warnings: ['Line 5 looks like an unresolved merge conflict.'] },
+      { outcome: 'created', warnings: [] },
     ]);
   });
 
@@ -196,7 +233,10 @@ describe('importing again', () => {
     });
     const owner = await admin.member('editor');
     await owner.createAgent({ name: 'diary', visibility: 'private' });
-    expect(await imported('Mine.', 'agents/diary/AGENTS.md')).toMatchObject({ name: 'diary-2' });
+    expect(await imported('Mine.', 'agents/diary/AGENTS.md')).toMatchObject({
+      name: 'diary-2',
+      warnings: ['The handle diary is taken, so this agent is diary-2.'],
+    });
     expect(await agent('diary', owner)).toMatchObject({ version: 1 });
   });
 
@@ -272,6 +312,40 @@ it('puts SKILL.md files in the library', async () => {
     body: 'Be useful.\n',
   });
   expect(await outcomes(files)).toEqual(['unchanged', 'unchanged', 'failed']);
+});
+
+describe('skills that slug alike', () => {
+  const skill = (name, body, description = 'Style') =>
+    file(`name: ${name}\ndescription: ${description}`, body);
+  const library = async () =>
+    Object.fromEntries((await admin.list('skills')).map(({ id, body }) => [id, body.trim()]));
+
+  it('keep their slugs when a file joins them, or one is sent alone', async () => {
+    await send({ 'm/SKILL.md': skill('C++ style', 'Plus') });
+    const both = { 'a/SKILL.md': skill('C# style', 'Sharp'), 'm/SKILL.md': skill('C++ style', 'Plus') };
+    expect(await send(both)).toMatchObject([
+      { outcome: 'created', warnings: ['The slug c-style is taken, so this skill is c-style-2.'] },
+      { outcome: 'unchanged' },
+    ]);
+    expect(await send({ 'a/SKILL.md': skill('c#-style', 'Sharper', 'New') })).toMatchObject([
+      { outcome: 'updated', warnings: [] },
+    ]);
+    await send({ 'z/SKILL.md': skill('C style', 'Plain') });
+    expect(await library()).toEqual({ 'c-style': 'Plus', 'c-style-2': 'Sharper', 'c-style-3': 'Plain' });
+  });
+
+  it('are told apart by their text if they have one name, and never take the slug of another', async () => {
+    await send({ 'x/SKILL.md': skill('review-2', 'Other') });
+    await send({ 'a/SKILL.md': skill('review', 'A', 'Code'), 'b/SKILL.md': skill('review', 'B', 'Prose') });
+    await send({ 'b/SKILL.md': skill('review', 'B again', 'Prose') });
+    expect(await library()).toEqual({ review: 'A', 'review-2': 'Other', 'review-3': 'B again' });
+  });
+
+  it('are not those that state one slug, as a skill with a new name does', async () => {
+    for (const name of ['Style', 'House style'])
+      await send({ 'SKILL.md': skill(`${name}\nslug: style`, name) });
+    expect(await library()).toEqual({ style: 'House style' });
+  });
 });
 
 it('says in a dry run what the import then does, and stores nothing', async () => {

@@ -4,6 +4,7 @@ import type { Caller } from '@muster/identity';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { AgentFile, LibraryFile, ReadFile } from '../domain/agent-file';
 import { absolutePath, isSkillPath } from '../format/handles';
+import { conflictLine } from '../format/merge-conflict';
 import { parseAgentFile, readAgentFile } from '../format/read-agent';
 import { parseLibraryFile, readLibraryFile } from '../format/read-skill';
 import { AgentImporter } from './agent-importer';
@@ -78,11 +79,19 @@ async function readAll(files: SentFile[]): Promise<Reading[]> {
 
 function read(path: string, content: string): Reading {
   let file: MarkdownFile | undefined;
+  let conflict: number | undefined;
   try {
     assertText(content);
-    if (isSkillPath(path)) return readLibraryFile(path, (file = parseLibraryFile(content)));
-    return readAgentFile(path, (file = parseAgentFile(content)));
+    conflict = conflictLine(content);
+    const reading = isSkillPath(path)
+      ? readLibraryFile(path, (file = parseLibraryFile(content)))
+      : readAgentFile(path, (file = parseAgentFile(content)));
+    // Not a refusal, as a text about git may show such marks on purpose.
+    if (conflict) reading.warnings.push(`Line ${conflict} looks like an unresolved merge conflict.`);
+    return reading;
   } catch (error) {
+    if (conflict && !file && error instanceof FileFault && (error.line ?? 0) >= conflict)
+      return failure(new FileFault('has an unresolved merge conflict', conflict));
     return failure(error, file?.lines);
   }
 }
@@ -99,6 +108,7 @@ function itemOf(path: string, reading: Reading, results: Map<ReadFile, Result>):
   const result = 'handle' in reading ? (results.get(reading) as Result) : reading;
   const { outcome, agentId = null, name = null, warnings = [], error = null } = result;
   const kind = isSkillPath(absolutePath(path)) ? 'skill' : 'agent';
-  const ofReading = outcome === 'failed' ? [] : (reading.warnings ?? []);
+  // How a file was read is said when it goes in, and not at each later import.
+  const ofReading = outcome === 'created' || outcome === 'updated' ? (reading.warnings ?? []) : [];
   return { path, kind, outcome, agentId, name, warnings: [...warnings, ...ofReading], error };
 }

@@ -11,7 +11,8 @@ import { Streams } from '@muster/event-log';
 import type { Caller } from '@muster/identity';
 import { Injectable } from '@nestjs/common';
 import type { LibraryFile, ReadFile } from '../domain/agent-file';
-import { Numbering } from '../domain/numbering';
+import { placeSkills } from '../domain/skill-placement';
+import { handleOf } from '../format/handles';
 import { failure, type Result } from './report';
 
 @Injectable()
@@ -25,15 +26,8 @@ export class SkillImporter {
     let library: Listing<SkillTerms> = await this.streams.current(skillLibrary, {
       workspaceId: caller.workspaceId,
     });
-    const unclaimed = new Set(files.map(({ handle }) => handle));
-    const asked = new Set(unclaimed);
-    const numbering = new Numbering((slug) => asked.has(slug));
-
     const results = new Map<ReadFile, Result>();
-    for (const file of files) {
-      const id = unclaimed.delete(file.handle) ? file.handle : numbering.next(file.handle);
-      const warnings =
-        id === file.handle ? [] : [`Another file has the slug ${file.handle}, so this skill is ${id}.`];
+    for (const [file, id] of placeSkills(files, library.entries, handleOf)) {
       const revise = (held?: SkillTerms): SkillTerms => ({
         ...file.document,
         shared: file.shared ?? held?.shared ?? false,
@@ -48,7 +42,8 @@ export class SkillImporter {
         results.set(file, {
           outcome: !change ? 'unchanged' : held ? 'updated' : 'created',
           name: id,
-          warnings,
+          warnings:
+            held || id === file.handle ? [] : [`The slug ${file.handle} is taken, so this skill is ${id}.`],
         });
       } catch (error) {
         results.set(file, { ...failure(error, file.lines), name: id });

@@ -41,13 +41,13 @@ export function placeFiles(
       warnings: isTakenOver ? [takeover] : [],
     };
   });
-  giveNames(placements, org);
+  giveNames(placements, org, members);
   giveManagers(placements, members);
   return placements;
 }
 
 /** Every handle that is free goes to the file that asks for it, before any is numbered. */
-function giveNames(placements: Placement[], org: Org): void {
+function giveNames(placements: Placement[], org: Org, members: Member[]): void {
   const given = new Map<string, string>();
   const holderOf = (name: string): string | undefined =>
     given.get(foldCase(name)) ?? org.names.get(foldCase(name));
@@ -61,12 +61,25 @@ function giveNames(placements: Placement[], org: Org): void {
     return !isFree;
   });
   const numbering = new Numbering((name) => holderOf(name) !== undefined);
+  const placed = new Set(placements.map(({ agentId }) => agentId));
+  const leftOut = new Map(members.filter(({ id }) => !placed.has(id)).map((member) => [member.id, member]));
   for (const placement of outbid) {
-    if (placement.isNew) give(placement, numbering.next(placement.file.handle));
-    placement.warnings.push(
-      `The handle ${placement.file.handle} is taken, so this agent is ${placement.name}.`,
-    );
+    const { handle } = placement.file;
+    if (placement.isNew) give(placement, numbering.next(handle));
+    // It was told when it got its number.
+    else if (stemsFrom(placement.name, handle)) continue;
+    placement.warnings.push(`The handle ${handle} is taken, so this agent is ${placement.name}.`);
+    const holder = leftOut.get(holderOf(handle) ?? '');
+    if (placement.isNew && holder?.imported) placement.warnings.push(perhapsMoved(holder, placement));
   }
+}
+
+/** A file that was moved, or imported from another folder, looks like a new one. */
+function perhapsMoved(holder: Member, { name, file }: Placement): string {
+  return (
+    `${holder.name} came from ${holder.path}. If this is that file, ${name} is a duplicate: import from the ` +
+    `same folder as before, or first set the agentMdPath of ${holder.name} to ${file.path}.`
+  );
 }
 
 /** A handle means the agent of a file in this import before it means another that has the name. */
