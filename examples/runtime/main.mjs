@@ -5,6 +5,7 @@ import { callModel, callTool, summarize } from './stand-in.mjs';
 
 const { MUSTER_URL = 'http://127.0.0.1:3000', MUSTER_TOKEN, MUSTER_WORKSPACE } = process.env;
 const [id, ...tasks] = process.argv.slice(2);
+if (tasks.length === 0) throw new Error("Name an agent and its tasks: main.mjs @scout 'A task' …");
 const muster = connect({ url: MUSTER_URL, token: MUSTER_TOKEN, workspace: MUSTER_WORKSPACE });
 
 async function run(task) {

@@ -110,18 +110,38 @@ describe('self-edits', () => {
 describe('a failure', () => {
   it.each([
     ['agents edit scout -s strictMode=yes', 1, /strictMode must be/],
-    ['agents edit scout -f absent.yaml', 1, /Cannot read fields from absent.yaml/],
+    ['agents edit scout -f absent.yaml', 1, /Cannot read fields from absent.yaml.\nno such file/],
+    ['agents edit scout -s monthlyBudgetCents=5', 1, /write monthlyBudgetCents:=/],
+    ['agents list --as-of yesterday', 1, /^--as-of must be a time/],
+    ['events --type Nothing', 1, /^--type must be/],
+    ['export scout -o .', 1, /^Cannot write \.: it is a folder/],
+    ['sync /dev/null', 2, /is not a folder/],
     ['agents edit scout', 2, /--set or --file/],
     ['agents revert scout last', 2, /whole number/],
     ['agents list --token nonsense', 3, /token/],
     ['agents show nobody', 4, /no agent nobody/],
     ['self-edits approve nothing', 4, /no proposal nothing/],
-    ['agents create scout', 5, /scout/],
-    ['agents edit scout --title New --if-match 7', 5, /version/],
+    ['agents create scout', 5, /^The name scout is taken in this workspace.\n$/],
+    ['agents edit scout --title New --if-match 7', 5, /^Nothing was changed. The agent is at version 1/],
   ])('of `%s` has the status %i, names its cause and changes nothing', async (words, status, cause) => {
     const before = await admin.createAgent({ name: 'scout' });
     expect(await shell.run(words)).toMatchObject({ ...failure(status, cause), stdout: '' });
     expect(await scout()).toEqual(before);
+  });
+
+  it.each([
+    ['title: a\npersona: Note: hunter2', /Line 2 has ": " inside a value/],
+    ['identity:\n\ttone: hunter2', /Line 2 is indented with a tab/],
+    ['title: a\ntitle: hunter2', /Line 2 gives a field for the second time/],
+    ['title: "hunter2', /Line 1 lacks a closing quote/],
+    ['mail:\n  password: *hunter2', /Line 2 has a value that starts with \*/],
+    ['mail:\n  password: !hunter2', /Line 2 has a YAML tag/],
+    ['{"title": "hunter2",, }', /Line 1 has something at column 21/],
+    ['---\ntitle: a\n---\nhunter2', /Line 3 .*`muster import`/],
+  ])('to read %j names the line and the cause, and quotes nothing', async (yaml, cause) => {
+    const outcome = await shell.piping(yaml).run('agents create scout -f -');
+    expect(outcome).toMatchObject(failure(1, cause));
+    expect(outcome.stderr).not.toContain('hunter2');
   });
 
   it('is JSON with --json', async () => {

@@ -34,9 +34,11 @@ it.each([
   'agents history scout',
   'self-edits show PROPOSAL',
   'export scout',
+  'export scout -o /dev/stdout',
   'events',
   'audit',
   'audit export --format csv',
+  'audit export --format csv -o /dev/tty',
 ])('`%s` shows stored control characters, and sends none', async (words) => {
   const sent = await shell.onTerminal(words.replace('PROPOSAL', proposal.id));
   expect(sent).toContain('before\\u001b]0;title');

@@ -1,8 +1,9 @@
-import { inspect } from 'node:util';
+import { getSystemErrorMap, inspect } from 'node:util';
 import { MusterError, MusterUnreachable } from '@muster/client';
 import { messageOf, type FieldError } from '@muster/kernel';
 import { CommanderError } from 'commander';
 import { ClosedPipe, tell } from './output/terminal';
+import { inCommandWords } from './refusal-words';
 
 export const EXIT = { failed: 1, usage: 2, denied: 3, not_found: 4, conflict: 5, unavailable: 6 } as const;
 
@@ -54,11 +55,20 @@ export function unlessAbsent(error: unknown): undefined {
   throw error;
 }
 
+/** A file system's error without its code and its call: "no such file or directory". */
+export function causeOf(error: unknown): string {
+  const { code, errno = 0 } = error as NodeJS.ErrnoException;
+  if (code === 'EISDIR') return 'it is a folder';
+  return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
+}
+
 export function failureOf(error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof MusterError) return refusalOf(error);
   if (error instanceof MusterUnreachable)
     return new Failure('unavailable', error.message, { hints: [rootCause(error)] });
+  if (error instanceof Error && 'syscall' in error && 'path' in error)
+    return new Failure('failed', `Cannot use ${String(error.path)}: ${causeOf(error)}.`);
   // By name, as importing the class would load the server's modules.
   if (error instanceof Error && (error.name === 'StartupError' || 'syscall' in error)) {
     const [first = '', ...hints] = error.message.split('\n');
@@ -69,7 +79,8 @@ export function failureOf(error: unknown): Failure {
   return new Failure('failed', messageOf(error), { code: 'unexpected', hints: inspect(error).split('\n') });
 }
 
-function refusalOf({ status, code, message, errors }: MusterError): Failure {
+function refusalOf(refusal: MusterError): Failure {
+  const { status, code, errors } = refusal;
   if (code === 'workspace_required')
     return new Failure('usage', 'You are in several workspaces. Name one with --workspace.', { code });
   if (code === 'has_reports')
@@ -78,8 +89,7 @@ function refusalOf({ status, code, message, errors }: MusterError): Failure {
       'Other agents report to this one. Give --reassign-to a manager, or "none".',
       { code },
     );
-  const faults = errors.map((error) => `${error.path} ${error.message}`);
-  const hints = faults.filter((fault) => !message.includes(fault));
+  const { message, hints } = inCommandWords(refusal);
   return new Failure(KIND_OF_STATUS[status] ?? 'failed', message, { code, errors, hints });
 }
 

@@ -4,7 +4,7 @@ import { Failure } from '../failure';
 import { diffLines } from '../output/diff';
 import { lifecycle } from '../output/format';
 import { definitionOf } from './describe';
-import { fieldsOf, hasFields, type FieldOptions, type Fields } from './fields';
+import { fieldsOf, hasFields, withSetAdvice, type FieldOptions, type Fields } from './fields';
 import { agentIdOf, findAgent, managerIdOf, type Agent } from './find';
 
 type WriteOptions = Pick<CallOptions, 'message' | 'ifMatch'>;
@@ -23,7 +23,7 @@ export async function create(
 ): Promise<void> {
   const { api } = session;
   const body = { title: name, ...(await fieldsOf(api, options)), name } as Schemas['AgentFields'];
-  const agent = await api.createAgent({ body }, { message: options.message });
+  const agent = await api.createAgent({ body }, { message: options.message }).catch(withSetAdvice(options));
   await session.show(agent, [`Created ${agent.name}, with the id ${agent.id}.`]);
 }
 
@@ -38,7 +38,9 @@ export async function clone(
   const n = options.from ?? version;
   const { agent: original } = await api.getVersion({ id, n });
   const body = { ...(await fieldsOf(api, options, definitionOf(original))), name };
-  const agent = await api.cloneVersion({ id, n, body }, { message: options.message });
+  const agent = await api
+    .cloneVersion({ id, n, body }, { message: options.message })
+    .catch(withSetAdvice(options));
   await session.show(agent, [
     `Created ${agent.name} from version ${n} of ${original.name}, with the id ${agent.id}.`,
   ]);
@@ -59,7 +61,7 @@ async function patch({ api }: Session, agent: Agent, options: FieldOptions & Wri
   const body = await fieldsOf(api, options, { runtime_policy });
   // A patch replaces the policy whole, so it must not go over one that has changed since it was read.
   const ifMatch = options.ifMatch ?? ('runtime_policy' in body ? version : undefined);
-  return api.patchAgent({ id, body }, { message: options.message, ifMatch });
+  return api.patchAgent({ id, body }, { message: options.message, ifMatch }).catch(withSetAdvice(options));
 }
 
 async function editWhole({ api }: Session, agent: Agent, { message, ifMatch }: WriteOptions): Promise<Agent> {

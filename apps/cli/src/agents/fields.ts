@@ -2,10 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import type { Muster } from '@muster/client';
-import { isObject, messageOf, own } from '@muster/kernel';
+import { isObject, own } from '@muster/kernel';
 import { InvalidArgumentError, type Command } from 'commander';
-import { Failure } from '../failure';
+import { causeOf, Failure, failureOf } from '../failure';
 import { managerIdOf } from './find';
+import { danglingAlias, explained } from './yaml-faults';
 
 /** Unchecked: the server knows the rules, and names each field that breaks one. */
 export type Fields = Record<string, unknown>;
@@ -21,6 +22,8 @@ export interface FieldOptions {
   set?: Setting[];
   file?: string;
 }
+
+const LIKE_JSON = /^(-?[\d.]+$|true$|false$|null$|[[{])/;
 
 export function withFieldOptions(command: Command): Command {
   return command
@@ -67,6 +70,22 @@ export async function fieldsOf(api: Muster, options: FieldOptions, whole: Fields
   return fields;
 }
 
+/** For `catch`: `--set cap=5` sends text, which is the likely cause if that field is refused. */
+export function withSetAdvice({ set = [] }: FieldOptions): (error: unknown) => never {
+  return (error) => {
+    const failure = failureOf(error);
+    const refused = new Set(failure.more.errors?.map(({ path }) => path));
+    const mistyped = set.filter(
+      ({ path, value }) => refused.has(path.join('.')) && typeof value === 'string' && LIKE_JSON.test(value),
+    );
+    throw failure.withHints(
+      ...mistyped.map(
+        ({ path }) => `What follows = is text. For a number or other JSON, write ${path.join('.')}:=…`,
+      ),
+    );
+  };
+}
+
 /** An agent without a policy has `{}`, and one with any key must name its version. */
 function versioned(policy: unknown): Fields {
   return { version: 1, ...(isObject(policy) && policy) };
@@ -79,21 +98,30 @@ function withValue(target: unknown, [key, ...rest]: string[], value: unknown): u
 }
 
 export async function readFields(file: string): Promise<Fields> {
-  const { parseDocument } = await import('yaml');
+  const { LineCounter, parseDocument, visit } = await import('yaml');
   try {
     const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
     if (!isUtf8(bytes)) throw new Error('It is not UTF-8.');
+    const lineCounter = new LineCounter();
     // YAML ends a line at a lone CR too, which the library does not.
-    const document = parseDocument(bytes.toString().replace(/\r\n?/g, '\n'), { resolveKnownTags: false });
+    const document = parseDocument(bytes.toString().replace(/\r\n?/g, '\n'), {
+      resolveKnownTags: false,
+      lineCounter,
+    });
     const [fault] = [...document.errors, ...document.warnings];
-    // The lines after the first quote the file, which may hold a password.
-    if (fault) throw new Error(fault.message.replace(/:\n.*/s, '.'));
+    if (fault) throw new Error(explained(fault));
+    visit(document, {
+      Alias(_, alias) {
+        if (!alias.resolve(document))
+          throw new Error(danglingAlias(lineCounter.linePos(alias.range?.[0] ?? 0).line));
+      },
+    });
     const fields: unknown = document.toJS({ reviver: finite });
     if (isObject(fields)) return fields;
     throw new Error('It must map the names of fields to their values.');
   } catch (error) {
     throw new Failure('failed', `Cannot read fields from ${file === '-' ? 'standard input' : file}.`, {
-      hints: [messageOf(error)],
+      hints: [causeOf(error)],
     });
   }
 }

@@ -2,8 +2,7 @@ import { createPublicKey } from 'node:crypto';
 import { open, readFile } from 'node:fs/promises';
 import { repeatsKey, SealFields, type Seal } from '@muster/audit';
 import { parse } from '@muster/http';
-import { messageOf } from '@muster/kernel';
-import { Failure } from '../failure';
+import { causeOf, Failure } from '../failure';
 
 export async function* linesOf(file: string): AsyncGenerator<string> {
   try {
@@ -43,5 +42,5 @@ async function reading<T>(file: string, what: string, interpret: (text: string) 
 }
 
 function unusable(file: string, what: string, error: unknown): Failure {
-  return new Failure('failed', `Cannot read ${file} as ${what}: ${messageOf(error)}`);
+  return new Failure('failed', `Cannot read ${file} as ${what}: ${causeOf(error)}`);
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import type { Schemas } from '@muster/client';
-import { messageOf } from '@muster/kernel';
+import { causeOf } from '../failure';
 import type { FoundFile } from './find-files';
 
 export type SentFile = Schemas['FileFields'];
@@ -25,7 +25,7 @@ export async function readText({ location, path }: FoundFile): Promise<SentFile 
     if (isUtf8(bytes)) return { path, content: bytes.toString() };
     return fault('not_utf8', 'The file is not UTF-8. Save it as UTF-8.', firstBadLine(bytes));
   } catch (error) {
-    return fault('unreadable', messageOf(error));
+    return fault('unreadable', `The file cannot be read: ${causeOf(error)}.`);
   }
 }
 

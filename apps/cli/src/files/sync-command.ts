@@ -1,4 +1,4 @@
-import { realpath } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Muster } from '@muster/client';
 import { mapInTurns } from '@muster/kernel';
@@ -35,6 +35,8 @@ async function sync(
   options: SyncOptions & { agent?: string },
 ): Promise<void> {
   if (folder === '') throw new Failure('usage', 'The name of the folder is empty.');
+  if ((await stat(folder).catch(unlessAbsent))?.isDirectory() === false)
+    throw new Failure('usage', `${folder} is not a folder.`);
   const { api } = session;
   const { agent, dryRun = false } = options;
   const { agents, items, unlisted } = await withProgress('Reading the agents', async (report) => {

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { messageOf } from '@muster/kernel';
-import { Failure, unlessAbsent } from '../failure';
-import { printDocument } from './terminal';
+import { isatty } from 'node:tty';
+import { causeOf, Failure, unlessAbsent } from '../failure';
+import { printableDocument, printDocument } from './terminal';
 
 type Chunks = Iterable<string> | AsyncIterable<string>;
 
@@ -28,10 +28,21 @@ export async function deliver(chunks: Chunks, file: string | undefined): Promise
     const present = await stat(file).catch(unlessAbsent);
     const options = { flag: 'wx', mode: present?.mode, flush: true };
     // Such as /dev/stdout, which must not be replaced.
-    if (present && !present.isFile()) await writeFile(file, chunks);
+    if (present && !present.isFile()) await writeToDevice(file, chunks);
     else await replace(present ? await realpath(file) : file, (draft) => writeFile(draft, chunks, options));
   } catch (error) {
     if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new Failure('failed', `Cannot write ${file}: ${messageOf(error).replace(/, \w+ '.*/s, '')}`);
+    throw new Failure('failed', `Cannot write ${file}: ${causeOf(error)}.`);
+  }
+}
+
+/** A terminal is one also when it is named as a file. */
+async function writeToDevice(file: string, chunks: Chunks): Promise<void> {
+  const device = await open(file, 'w');
+  try {
+    const isTerminal = isatty(device.fd);
+    for await (const chunk of chunks) await device.writeFile(isTerminal ? printableDocument(chunk) : chunk);
+  } finally {
+    await device.close();
   }
 }

@@ -58,7 +58,11 @@ export function tell(lines: Line[]): Promise<void> {
 
 /** A document goes into a file or a pipe as it is, and to a terminal escaped. */
 export function printDocument(text: string): Promise<void> {
-  return write(process.stdout.isTTY ? proseLines(text).map(printable).join('\n') : text);
+  return write(process.stdout.isTTY ? printableDocument(text) : text);
+}
+
+export function printableDocument(text: string): string {
+  return proseLines(text).map(printable).join('\n');
 }
 
 /** Only for text that has been made safe. */
