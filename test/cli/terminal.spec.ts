@@ -60,3 +60,12 @@ it("cuts a table to the terminal's width, in which a wide character counts twice
   expect([row.length + '偵察'.length, row.at(-1)]).toEqual([80, '…']);
   expect(await shell.text('agents list')).toContain('very long\n');
 });
+
+it('leaves out the columns for which the terminal has no room, and wraps no row', async () => {
+  const crowded = await muster.workspace();
+  await crowded.createAgent({ name: 'a-rather-long-name-for-an-agent-to-have-here' });
+  const lines = (await shellOf(crowded).onTerminal('presence')).replace(OWN_CODES, '').split('\n');
+  expect(lines[0].split(/ {2,}/)).toEqual(['NAME', 'STATE', 'STATUS', 'RUNS', 'SPENT']);
+  expect(lines.filter((line) => line.length > 80)).toEqual([]);
+  expect(await shellOf(crowded).text('presence')).toContain('LAST ACTIVE');
+});

@@ -5,7 +5,7 @@ import { printable, styled, textOf, type Line, type Span } from './terminal';
 export type Columns<T> = Record<string, (item: T) => Span>;
 
 const GAP = 2;
-const NARROWEST = 12;
+const NARROWEST = 8;
 
 /** The library's layout takes quadratic time in the rows, so it gets a few at a time. */
 const ROWS_AT_ONCE = 50;
@@ -14,7 +14,7 @@ const SEPARATOR = '\t';
 const BORDERS = ['top', 'bottom'].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]);
 const RULES = ['left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'];
 
-/** Headed columns. On a terminal, the last one is cut to fit. */
+/** Headed columns. On a terminal, the last one is cut to fit, and those with no room are left out. */
 export function table<T>(items: T[], columns: Columns<T>): Line[] {
   const headings = Object.keys(columns).map((heading) => styled('bold', heading));
   return aligned([headings, ...items.map((item) => Object.values(columns).map((cellOf) => cellOf(item)))]);
@@ -29,13 +29,16 @@ export function aligned(rows: Span[][], room = process.stdout.columns || Infinit
   for (const part of parts)
     layOut(part).widths.forEach((width, column) => (widths[column] = Math.max(width, widths[column] ?? 0)));
 
-  const last = widths.length - 1;
-  const taken = widths.slice(0, last).reduce((sum, width) => sum + width + GAP, 0);
-  const fitted = widths.map((width, at) =>
-    at < last ? width : Math.min(width, Math.max(room - taken, NARROWEST)),
-  );
+  const fitted = fit(widths, room);
+  const last = fitted.length - 1;
   return parts
-    .flatMap((part) => layOut(part, fitted).cells)
+    .flatMap(
+      (part) =>
+        layOut(
+          part.map((row) => row.slice(0, fitted.length)),
+          fitted,
+        ).cells,
+    )
     .map((cells, row) =>
       cells.map((cell, column) => {
         const span = rows[row]?.[column];
@@ -43,6 +46,14 @@ export function aligned(rows: Span[][], room = process.stdout.columns || Infinit
         return styled(typeof span === 'object' ? span.style : undefined, text);
       }),
     );
+}
+
+/** Two columns always stay, as a name alone says nothing. */
+function fit(widths: number[], room: number): number[] {
+  const [others, last = 0] = [widths.slice(0, -1), widths.at(-1)];
+  const left = others.reduce((rest, width) => rest - width - GAP, room);
+  if (left < Math.min(last, NARROWEST) && others.length >= 2) return fit(others, room);
+  return [...others, Math.min(last, Math.max(left, NARROWEST))];
 }
 
 /** Pads and cuts by the width on screen, which is not the length for wide characters and combining marks. */
