@@ -10,3 +10,4 @@ export * from './http/access.guard';
 export * from './http/route';
 export * from './identity.module';
 export * from './read-models/memberships';
+export { Issuer } from './authentication/issuer';

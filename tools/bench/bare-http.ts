@@ -1,0 +1,11 @@
+// The ceiling for a read: `node:http`, serving bytes that it already has.
+import { createServer } from 'node:http';
+
+const body = Buffer.from(process.env.BODY ?? '');
+const headers = { 'content-type': 'application/json', 'content-length': body.length };
+
+createServer((_, response) => response.writeHead(200, headers).end(body)).listen(
+  Number(process.env.PORT),
+  '127.0.0.1',
+  () => console.log('Listening'),
+);

@@ -1,0 +1,98 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { connect, type Muster } from '@muster/client';
+import { EventStoreLog, pause, SqliteLog, type EventLog } from '@muster/event-log';
+import { DataFolder, LOCAL_ADMIN } from '@muster/local-stack';
+import { MongoClient } from 'mongodb';
+import type { Figures } from './figures';
+import { load, type Calls, type Extent } from './load';
+import type { Server, Stack } from './stack';
+import { creations } from './work';
+
+/** One Muster, as `npm start` runs it, with a log and a database of its own. */
+export class Installation {
+  server!: Server;
+  client!: Muster;
+  private readonly name = `bench_${randomBytes(4).toString('hex')}`;
+  private readonly key = randomBytes(32).toString('base64');
+
+  private constructor(
+    private readonly stack: Stack,
+    readonly agents: number,
+    private readonly eventStoreUrl?: string,
+  ) {}
+
+  static async withAgents(stack: Stack, agents: number, eventStoreUrl?: string): Promise<Installation> {
+    const installation = new Installation(stack, agents, eventStoreUrl);
+    await installation.start();
+    await installation.client.createWorkspace({ body: { id: 'bench', name: 'Bench' } });
+    await installation.write(creations(), { calls: agents });
+    return installation;
+  }
+
+  /** Gives the milliseconds until it is ready. */
+  async start(): Promise<number> {
+    const began = performance.now();
+    this.server = await this.stack.serve('apps/api/src/main.js', 'Muster is at', {
+      MUSTER_DATA_DIR: join(this.stack.folder, this.name),
+      MUSTER_ADMINS: LOCAL_ADMIN.subject,
+      MUSTER_KEYS: this.key,
+      MUSTER_RATE_LIMIT: '1000000',
+      MONGODB_URL: this.stack.mongoUrl(this.name),
+      EVENTSTORE_URL: this.eventStoreUrl,
+      EVENTSTORE_STREAM_PREFIX: `${this.name}.`,
+      LOG_LEVEL: 'warn',
+    });
+    this.client = connect({ url: this.server.url, token: this.stack.token, retries: 0 });
+    return performance.now() - began;
+  }
+
+  async restart(): Promise<number> {
+    await this.server.stop();
+    return this.start();
+  }
+
+  read(calls: Calls, extent: Extent): Promise<Figures> {
+    return load({ url: this.server.url, token: this.stack.token }, calls, extent);
+  }
+
+  /** The clock runs until every projection and reactor has caught up. */
+  write(calls: Calls, extent: Extent): Promise<Figures> {
+    return load(
+      { url: this.server.url, token: this.stack.token, settle: () => this.settle() },
+      calls,
+      extent,
+    );
+  }
+
+  async settle(): Promise<void> {
+    while (
+      (await this.client.all('listProjections')).some(({ lagMs, percent }) => lagMs > 0 || percent < 100)
+    )
+      await pause(20);
+  }
+
+  async events(): Promise<number> {
+    return Math.max(...(await this.client.all('listProjections')).map(({ events }) => events));
+  }
+
+  /** From an empty database to ready, less what a start takes anyway. Gives events a second. */
+  async rebuild(): Promise<number> {
+    const [events, startMs] = [await this.events(), await this.restart()];
+    await this.server.stop();
+    const mongo = new MongoClient(this.stack.mongoUrl(this.name));
+    await mongo
+      .db()
+      .dropDatabase()
+      .finally(() => mongo.close());
+    return (1000 * events) / ((await this.start()) - startMs);
+  }
+
+  /** `bare` is a log of the same kind beside its own, which Muster does not follow. */
+  openLog(which: 'own' | 'bare'): EventLog {
+    const name = which === 'own' ? this.name : `${this.name}_bare`;
+    return this.eventStoreUrl
+      ? new EventStoreLog(this.eventStoreUrl, `${name}.`)
+      : new SqliteLog(new DataFolder(join(this.stack.folder, name)).eventsFile);
+  }
+}

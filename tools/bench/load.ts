@@ -1,0 +1,56 @@
+import autocannon from 'autocannon';
+import { figuresOf, type Figures } from './figures';
+
+export const CONNECTIONS = 32;
+
+export interface Call {
+  method: 'GET' | 'PUT' | 'PATCH';
+  path: string;
+  body?: object;
+}
+
+export interface Target {
+  url: string;
+  token: string;
+  /** Waits for the work that the answers have left behind. */
+  settle?: () => Promise<void>;
+}
+
+/** A list is built once and gone through again and again. A function makes each call anew, which costs more. */
+export type Calls = Call[] | (() => Call);
+
+export type Extent = ({ seconds: number } | { calls: number }) & { connections?: number };
+
+/** Any answer but a success ends the benchmark: a refusal is quick, and would flatter the figures. */
+export async function load({ url, token, settle }: Target, calls: Calls, extent: Extent): Promise<Figures> {
+  const requestOf = ({ body, ...call }: Call): autocannon.Request => ({
+    ...call,
+    body: JSON.stringify(body),
+  });
+  const options: autocannon.Options = {
+    url,
+    connections: extent.connections ?? CONNECTIONS,
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+    requests: Array.isArray(calls)
+      ? calls.map(requestOf)
+      : [{ setupRequest: (request) => ({ ...request, ...requestOf(calls()) }) }],
+    timeout: 60,
+    sampleInt: 20,
+    ...('calls' in extent ? { amount: extent.calls } : { duration: extent.seconds }),
+  };
+  const latencies: number[] = [];
+  let [first, last] = [Infinity, 0];
+  const result = await new Promise<autocannon.Result>((resolve, reject) => {
+    const run = autocannon(options, (error: Error | null, done) => (error ? reject(error) : resolve(done)));
+    run.on('response', (_client, _status, _bytes, ms) => {
+      last = performance.now();
+      if (latencies.push(ms) === 1) first = last;
+    });
+  });
+  if (result.non2xx + result.errors > 0)
+    throw new Error(
+      `${url}: ${result.errors} errors, and these statuses: ${JSON.stringify(result.statusCodeStats)}`,
+    );
+  await settle?.();
+  return figuresOf(latencies, (settle ? performance.now() : last) - first);
+}

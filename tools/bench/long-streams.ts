@@ -1,0 +1,40 @@
+import { randomUUID } from 'node:crypto';
+import { atMost, median, printTargets } from './figures';
+import { Installation } from './installation';
+import type { Options } from './main';
+import type { Stack } from './stack';
+import { edits } from './work';
+
+const [RUNS, VERSIONS] = [100_000, 2_000];
+
+/** The very first request that a new process gets, when it writes to a long stream. */
+export async function longStreams(stack: Stack, { eventStoreUrl, rounds }: Options): Promise<void> {
+  const muster = await Installation.withAgents(stack, 100, eventStoreUrl);
+  const body = { status: 'completed', costCents: 1 } as const;
+  await muster.write(() => ({ method: 'PUT', path: `/v1/agents/agent-1/runs/${randomUUID()}`, body }), {
+    calls: RUNS,
+  });
+  await muster.write(edits(1), { calls: VERSIONS });
+
+  async function afterRestart(write: () => Promise<unknown>): Promise<number> {
+    const times: number[] = [];
+    while (times.length < rounds) {
+      await muster.restart();
+      const sent = performance.now();
+      await write();
+      times.push(performance.now() - sent);
+    }
+    return median(times);
+  }
+  const report = await afterRestart(() =>
+    muster.client.reportRun({ id: 'agent-1', runId: randomUUID(), body }),
+  );
+  const edit = await afterRestart(() =>
+    muster.client.patchProfile({ id: 'agent-0', body: { title: randomUUID() } }),
+  );
+  await muster.server.stop();
+  printTargets([
+    atMost('First report after a restart, with 100,000 runs', report, 200, 'ms'),
+    atMost('First edit after a restart, with 2,000 versions', edit, 200, 'ms'),
+  ]);
+}

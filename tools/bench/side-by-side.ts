@@ -1,0 +1,97 @@
+import { bareAppends } from './bare-appends';
+import { delivery } from './delivery';
+import { atLeast, atMost, inTurns, median, printTable, printTargets } from './figures';
+import { Installation } from './installation';
+import { load } from './load';
+import type { Options } from './main';
+import type { Stack } from './stack';
+import { around, each, edits, PERSONA, reports } from './work';
+
+const AGENTS = 1_000;
+
+/** Muster, the baseline and the ceilings, taking turns. */
+export async function sideBySide(stack: Stack, { eventStoreUrl, rounds, seconds }: Options): Promise<void> {
+  const [{ token }, extent] = [stack, { seconds }];
+  const muster = await Installation.withAgents(stack, AGENTS, eventStoreUrl);
+  const [many, one, editing] = [reports(AGENTS), reports(1), edits(AGENTS)];
+  await muster.write(many, { calls: 2 * AGENTS });
+
+  const baseline = await stack.serve('tools/bench/baseline.js', 'Listening', {
+    MONGODB_URL: stack.mongoUrl('baseline'),
+  });
+  const crud = { url: baseline.url, token };
+  let version = 0;
+  const updates = (fields: object): ReturnType<typeof around> =>
+    around(AGENTS, (id) => ({
+      method: 'PUT',
+      path: `/agents/${id}`,
+      body: { title: `${version++}`, ...fields },
+    }));
+  await load(crud, updates({ persona: PERSONA }), { calls: AGENTS });
+
+  const BODY = JSON.stringify(await muster.client.getPrompt({ id: 'agent-0' }));
+  const bare = await stack.serve('tools/bench/bare-http.js', 'Listening', { BODY });
+  const prompts = each(AGENTS, (id) => ({ method: 'GET', path: `/v1/agents/${id}/prompt` }));
+  const [own, bareLog] = [muster.openLog('own'), muster.openLog('bare')];
+  const [sample] = (await own.readStream('activity-bench:agent-0', { limit: 1, backwards: true })).events;
+  if (!sample) throw new Error('No report was stored.');
+
+  const figures = await inTurns(rounds, {
+    'Baseline read': () =>
+      load(
+        crud,
+        each(AGENTS, (id) => ({ method: 'GET', path: `/agents/${id}` })),
+        extent,
+      ),
+    'Prompt fetch': () => muster.read(prompts, extent),
+    '`node:http`': () => load({ url: bare.url, token }, prompts, extent),
+    'Baseline write': () => load(crud, updates({}), extent),
+    'Run reports, many agents': () => muster.write(many, extent),
+    'Run reports, one agent': () => muster.write(one, extent),
+    'Profile edits': () => muster.write(editing, extent),
+    'Bare appends': () => bareAppends(bareLog, sample, seconds),
+  });
+  await Promise.all([own.close(), bareLog.close()]);
+  const rate = (name: keyof typeof figures): number => figures[name].perSecond;
+  const halfRate = rate('Run reports, many agents') / 2;
+  const delivered = await inTurns(rounds, {
+    'Write to subscriber': () => delivery(muster, token, halfRate, seconds),
+  });
+  const memory = [muster.server, baseline, bare].map(({ residentMb }) => residentMb);
+
+  const [events, rebuilds] = [await muster.events(), [] as number[]];
+  while (rebuilds.length < Math.min(rounds, 3)) rebuilds.push(await muster.rebuild());
+  await Promise.all([muster.server, baseline, bare].map((server) => server.stop()));
+
+  printTable(
+    ['Work', 'Per second', 'p50, ms', 'p99, ms'],
+    [
+      ...Object.entries({ ...figures, ...delivered }).map(([name, { perSecond, p50, p99 }]) => [
+        name,
+        perSecond,
+        p50,
+        p99,
+      ]),
+      [`Rebuild of ${events.toLocaleString('en')} events`, median(rebuilds), '', ''],
+    ],
+  );
+  printTable(['Resident memory', 'Muster', 'Baseline', '`node:http`'], [['MB', ...memory]]);
+  const write = rate('Baseline write');
+  printTargets([
+    atLeast("Prompt fetch, to the baseline's read", rate('Prompt fetch') / rate('Baseline read'), 4),
+    atLeast('Prompt fetch, to `node:http`', rate('Prompt fetch') / rate('`node:http`'), 0.5),
+    atLeast(
+      "Run reports, to the baseline's write",
+      rate('Run reports, many agents') / write,
+      eventStoreUrl ? 0.7 : 1.5,
+    ),
+    atLeast(
+      'Run reports on one agent, to many',
+      rate('Run reports, one agent') / rate('Run reports, many agents'),
+      1,
+    ),
+    atLeast("Profile edits, to the baseline's write", rate('Profile edits') / write, 0.6),
+    atMost('Write to subscriber, p99', delivered['Write to subscriber'].p99, 50, 'ms'),
+    atLeast("Rebuild, to the baseline's write", median(rebuilds) / write, 5),
+  ]);
+}
