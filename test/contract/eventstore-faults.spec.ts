@@ -6,30 +6,44 @@ import { eventually, silent, times, unique } from '../support/services';
 import { StandInStore } from '../support/stores';
 
 let store, log, stream;
-const appendOne = (expectedRevision = NO_STREAM) =>
+const appendOne = (expectedRevision = NO_STREAM, name = stream) =>
   log.append({
-    stream,
+    stream: name,
     expectedRevision,
     events: [{ id: randomUUID(), type: 'Happened', data: {}, metadata: {} }],
   });
-const read = async () => (await log.readStream(stream, { limit: 10 })).events;
+const read = async (name = stream) => (await log.readStream(name, { limit: 10 })).events;
 
-beforeAll(async () => {
-  store = await new StandInStore().start();
-  log = store.open();
+beforeAll(async () => (store = await new StandInStore().start()));
+// A new log sends its first try by the batch transport, and the next ones by the plain call.
+beforeEach(() => ([log, stream] = [store.open(), `case-${unique('stream')}`]));
+afterEach(async () => {
+  await log.close();
+  expect(await store.order({})).toEqual([]);
 });
-beforeEach(() => (stream = `case-${unique('stream')}`));
-afterEach(async () => expect(await store.order({})).toEqual([]));
-afterAll(() => log.close());
 
 it.each(
-  [['lost-reply'], ['late-reply'], ['hang'], ['not-leader', 'not-leader'], ['lost-reply', 'no-position']].map(
-    (faults) => [faults],
-  ),
+  [
+    ['lost-reply'],
+    ['late-reply'],
+    ['hang'],
+    ['no-position'],
+    ['not-leader', 'not-leader'],
+    ['lost-reply', 'lost-reply'],
+    ['lost-reply', 'late-reply'],
+    ['lost-reply', 'no-position'],
+  ].map((faults) => [faults]),
 )('stores an append once, and gives its position, through %j', async (faults) => {
   await store.order({ faults: { append: faults } });
   const position = await appendOne();
   expect(await read()).toMatchObject([{ position }]);
+});
+
+it('stores each append once when the call that they share breaks', async () => {
+  await store.order({ faults: { append: ['late-reply', 'hang', 'lost-reply'] } });
+  const streams = times(10, (index) => `${stream}-${index}`);
+  const positions = await Promise.all(streams.map((name) => appendOne(NO_STREAM, name)));
+  expect(await Promise.all(streams.map(read))).toMatchObject(positions.map((position) => [{ position }]));
 });
 
 it('reports a conflict when the retry finds that another writer came first', async () => {

@@ -13,7 +13,7 @@ import {
   ValidationPipe,
 } from '@muster/http';
 import { AccessGuard } from '@muster/identity';
-import { nestLogger } from '@muster/operations';
+import { nestLogger, OverloadGuard } from '@muster/operations';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
@@ -51,7 +51,7 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
   await fastify.register(cookie, { hook: false });
   addHooks(fastify, platform);
 
-  app.useGlobalGuards(app.get(AccessGuard), new InputGuard());
+  app.useGlobalGuards(app.get(AccessGuard), new OverloadGuard(platform.settings.rateLimit), new InputGuard());
   app.useGlobalPipes(new ValidationPipe());
   app.useGlobalFilters(new ProblemFilter());
   serveOpenApi(app);
@@ -73,6 +73,8 @@ function addHooks(fastify: FastifyInstance, platform: Platform): void {
     done();
   });
   fastify.addHook('onSend', (request, reply, payload, done) => {
+    // From here on it may be a stream that stays open, and needs no turn.
+    request.leaveLane?.();
     const isWrite = request.method !== 'GET' && request.method !== 'HEAD';
     if (isWrite && reply.statusCode < 300)
       void reply.header('x-position', formatPosition(tail.head.logId, marks.newest));

@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import {
   canonicalJson,
   categoryOf,
   isObject,
-  omit,
   own,
+  sha256,
   type AnyStreamKind,
   type DomainEvent,
   type Envelope,
@@ -37,8 +36,8 @@ type Hashable = Pick<RecordedEvent, 'id' | 'stream' | 'revision' | 'type' | 'dat
 
 /** Covers the event as stored, but for the hash itself and the log position, so it survives a move. */
 export function hashOf({ id, stream, revision, type, data, metadata }: Hashable): string {
-  const covered = { id, stream, revision, type, data, metadata: omit(metadata as Envelope, ['hash']) };
-  return createHash('sha256').update(canonicalJson(covered)).digest('hex');
+  const covered = { id, stream, revision, type, data, metadata: { ...metadata, hash: undefined } };
+  return sha256(canonicalJson(covered));
 }
 
 /** Gives a decided event its envelope and its place after `end`. */

@@ -1,6 +1,6 @@
 import { isObject, Refused, type FieldError } from '@muster/kernel';
 import type { ArgumentMetadata, PipeTransform } from '@nestjs/common';
-import { validateSync } from 'class-validator';
+import { validateSync, type ValidationError } from 'class-validator';
 import { fieldsOf, ignoredBy, type Field, type Shape } from './shape';
 
 const MAX_ERRORS = 100;
@@ -33,7 +33,7 @@ function parseAt(path: string, shape: Shape, value: unknown, errors: FieldError[
       errors.push({ path: pathOf(name.slice(0, 80).toWellFormed()), message: 'is not a known field' });
   }
 
-  const failures = validateSync(Object.assign(Object.create(shape.prototype as object) as object, given));
+  const failures = failuresOf(shape, given);
   for (const { property, constraints = {} } of failures) {
     const message = property in given ? Object.values(constraints)[0] : 'is required';
     errors.push({ path: pathOf(property), message: message ?? 'is not valid' });
@@ -47,6 +47,14 @@ function parseAt(path: string, shape: Shape, value: unknown, errors: FieldError[
       : parseAt(pathOf(name), nested, member, errors);
   }
   return given;
+}
+
+function failuresOf(shape: Shape, given: Record<string, unknown>): ValidationError[] {
+  // class-validator searches the rules of every class on each call, and most queries are empty.
+  const hasWork = [...fieldsOf(shape)].some(([name, { options }]) => name in given || !options.optional);
+  return hasWork
+    ? validateSync(Object.assign(Object.create(shape.prototype as object) as object, given))
+    : [];
 }
 
 function fromQuery(shape: Shape, query: Record<string, unknown>): Record<string, unknown> {

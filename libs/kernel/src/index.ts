@@ -8,5 +8,6 @@ export * from './loopback';
 export * from './month';
 export * from './names';
 export * from './page';
+export * from './sha256';
 export * from './sources';
 export * from './turns';

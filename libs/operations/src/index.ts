@@ -3,3 +3,4 @@ export * from './logger';
 export * from './metrics';
 export * from './move-log';
 export * from './operations.module';
+export { LANE_LIMITS, OverloadGuard } from './overload/overload.guard';

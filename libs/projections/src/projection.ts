@@ -45,5 +45,7 @@ export interface Duty {
 export interface Reactor<E extends DomainEvent> {
   name: string;
   streams: readonly AnyStreamKind[];
+  /** How long, under load, it may let events gather. Set it where a delay costs something. */
+  maxRestMs?: number;
   react(events: Logged<E>[]): Promise<void>;
 }

@@ -1,9 +1,10 @@
-import { Signal, type LogTail, type Position, type WriteMarks } from '@muster/event-log';
+import type { LogTail, Position, WriteMarks } from '@muster/event-log';
 import { Refused, type Clock, type DomainEvent, type Log } from '@muster/kernel';
 import type { Db } from 'mongodb';
 import { Lease } from './lease';
 import { LeaseHolder, type LeasedWork } from './lease-holder';
 import { bounded } from './mongo';
+import { Pace } from './pace';
 import { Progress } from './progress';
 import type { AnyProjection, Collections, Duty, Projection, Reactor, Schema } from './projection';
 import { CATCH_UP_MS, Reader } from './reader';
@@ -37,13 +38,13 @@ export class Projections {
   constructor(private readonly services: ProjectionsServices) {}
 
   add<E extends DomainEvent, Docs extends Schema<Docs>>(projection: Projection<E, Docs>): void {
-    this.register('projection', projection as unknown as AnyProjection);
+    this.register('projection', projection as unknown as AnyProjection, new Pace());
   }
 
   addReactor<E extends DomainEvent>(reactor: Reactor<E>): void {
-    const { name, streams } = reactor;
+    const { name, streams, maxRestMs } = reactor;
     const project = reactor.react.bind(reactor) as AnyProjection['project'];
-    this.register('reactor', { name, streams, version: 1, indexes: {}, project });
+    this.register('reactor', { name, streams, version: 1, indexes: {}, project }, new Pace(maxRestMs));
   }
 
   addDuty(duty: Duty): void {
@@ -99,16 +100,15 @@ export class Projections {
     return bounded(Promise.all([...this.entries.values()].map((entry) => this.statusOf(entry))), CATCH_UP_MS);
   }
 
-  private register(kind: Entry['kind'], projection: AnyProjection): void {
+  private register(kind: Entry['kind'], projection: AnyProjection, pace: Pace): void {
     const { db, tail, marks, logger } = this.services;
     const progress = new Progress(db, projection);
-    const advanced = new Signal();
-    const reader = new Reader(projection, progress, tail, marks, advanced);
+    const reader = new Reader(projection, progress, tail, marks, pace);
     this.entries.set(projection.name, { kind, projection, progress, reader });
     this.work.push({
       name: progress.id,
       serve: (ended, epoch, session) =>
-        new Term({ projection, progress, tail, logger, advanced }, epoch, session).serve(ended),
+        new Term({ projection, progress, tail, logger, pace }, epoch, session).serve(ended),
       tidy: () => sweep(progress),
     });
   }

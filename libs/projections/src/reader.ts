@@ -1,6 +1,7 @@
-import { latest, type LogTail, type Position, type Signal, type WriteMarks } from '@muster/event-log';
+import { latest, type LogTail, type Position, type WriteMarks } from '@muster/event-log';
 import { Unavailable } from '@muster/kernel';
 import { bounded } from './mongo';
+import type { Pace } from './pace';
 import type { Generation, Progress } from './progress';
 import type { AnyProjection, Collections, Keyed } from './projection';
 
@@ -24,7 +25,7 @@ export class Reader {
     private readonly progress: Progress,
     private readonly tail: LogTail,
     private readonly marks: WriteMarks,
-    private readonly advanced: Signal,
+    private readonly pace: Pace,
   ) {
     tail.on('rewound', () => {
       this.trusted = undefined;
@@ -70,7 +71,7 @@ export class Reader {
         this.shown = latest(live.checkpoint.position, this.shown);
         return live;
       }
-      await this.advanced.wait(POLL_MS);
+      await this.pace.hurry(POLL_MS);
     } while (performance.now() < deadline);
     throw new Unavailable(
       'read_model_behind',

@@ -1,8 +1,9 @@
-import { decodeAmong, type LogTail, type RecordedEvent, type Signal } from '@muster/event-log';
+import { decodeAmong, type LogTail, type RecordedEvent } from '@muster/event-log';
 import { messageOf, Unavailable, type Log } from '@muster/kernel';
 import type { ClientSession } from 'mongodb';
 import { Documents } from './documents';
 import { bounded } from './mongo';
+import type { Pace } from './pace';
 import {
   Fenced,
   newGeneration,
@@ -13,7 +14,7 @@ import {
 } from './progress';
 import type { AnyProjection } from './projection';
 
-const BATCH_EVENTS = 1_000;
+const BATCH_EVENTS = 4_000;
 const REFRESH_MS = 500;
 
 export interface TermServices {
@@ -21,8 +22,7 @@ export interface TermServices {
   progress: Progress;
   tail: LogTail;
   logger: Log;
-  /** Notified whenever reads may see more. */
-  advanced: Signal;
+  pace: Pace;
 }
 
 /** A projector's work while it holds the lease. Every write is conditional on the lease's epoch. */
@@ -36,17 +36,17 @@ export class Term {
   ) {}
 
   async serve(ended: AbortSignal): Promise<void> {
-    await bounded(this.services.progress.claim(this.epoch));
+    const { progress, tail, pace } = this.services;
+    await bounded(progress.claim(this.epoch));
     while (!ended.aborted) {
       const doc = await bounded(this.refresh());
       const until = performance.now() + REFRESH_MS;
       while (performance.now() < until && !(ended.aborted as boolean)) {
-        if (await this.work(doc)) continue;
-        await this.services.tail.grownPast(
-          doc.live.checkpoint?.position ?? '',
-          until - performance.now(),
-          ended,
-        );
+        const [before, { position: head }] = [doc.live.events, tail.head];
+        const worked = await this.work(doc);
+        const reached = doc.live.checkpoint?.position ?? '';
+        if (!worked) await tail.grownPast(reached, until - performance.now(), ended);
+        else if (reached >= head && !doc.next) await pace.restAfter(doc.live.events - before, ended);
       }
     }
   }
@@ -75,7 +75,7 @@ export class Term {
 
   /** One batch for each lane, so that a rebuild never holds up live reads. False when there was nothing to do. */
   private async work(doc: ProgressDoc): Promise<boolean> {
-    const { progress, logger, advanced } = this.services;
+    const { progress, logger, pace } = this.services;
     const live = await this.step(doc, 'live', doc.live);
     const moved = live !== doc.live;
     doc.live = live;
@@ -87,13 +87,13 @@ export class Term {
       logger.info({ projection: progress.id, events: doc.next.events }, 'rebuilt a projection');
       doc.live = doc.next;
       doc.next = undefined;
-      advanced.notify();
+      pace.advanced.notify();
     }
     return true;
   }
 
   private async step(doc: ProgressDoc, lane: Lane, from: Generation): Promise<Generation> {
-    const { progress, tail, advanced } = this.services;
+    const { progress, tail, pace } = this.services;
     const events = await tail.after(from.checkpoint?.position, BATCH_EVENTS);
     const last = events.at(-1);
     if (!last) return from;
@@ -110,7 +110,7 @@ export class Term {
       await bounded(progress.setFailure(this.epoch, undefined));
       doc.failure = undefined;
     }
-    advanced.notify();
+    pace.advanced.notify();
     return to;
   }
 

@@ -23,6 +23,8 @@ export abstract class Settings {
   abstract readonly oidcGroupsClaim: string;
   abstract readonly operators?: string[];
   abstract readonly keys?: NonEmpty<Buffer>;
+  /** Requests a second for each caller. Zero is no limit. */
+  abstract readonly rateLimit: number;
   /** Host names, addresses and CIDR ranges that webhooks may reach although they are private. */
   abstract readonly webhookAllow: string[];
   /** The `children` limits of an agent whose runtime policy does not set its own. */
@@ -92,6 +94,9 @@ export function readSettings(env: Environment): Settings {
       'base64 keys of 32 bytes each, separated by commas (openssl rand -base64 32)',
       toKeys,
     ),
+    rateLimit:
+      read('MUSTER_RATE_LIMIT', 'a whole number of requests a second, or 0 for no limit', toWhole(0, 1e9)) ??
+      5_000,
     webhookAllow:
       read('MUSTER_WEBHOOK_ALLOW', 'host names, addresses or CIDR ranges, separated by commas', toTargets) ??
       [],

@@ -2,10 +2,18 @@
 // exercise the adapter and the real client, and it injects faults. It is not the real server, and is never shipped.
 import { appendFileSync, existsSync, readFileSync, truncateSync } from 'node:fs';
 import { EventEmitter, once } from 'node:events';
-import { Empty, StreamIdentifier, UUID } from '@eventstore/db-client/generated/shared_pb';
+import {
+  AllStreamPosition,
+  Empty,
+  StreamIdentifier,
+  UUID,
+  WrongExpectedVersion,
+} from '@eventstore/db-client/generated/shared_pb';
+import { Status } from '@eventstore/db-client/generated/status_pb';
 import { StreamsService } from '@eventstore/db-client/generated/streams_grpc_pb';
-import { AppendResp, ReadResp } from '@eventstore/db-client/generated/streams_pb';
+import { AppendResp, BatchAppendResp, ReadResp } from '@eventstore/db-client/generated/streams_pb';
 import { Metadata, Server, ServerCredentials, status } from '@grpc/grpc-js';
+import { Any } from 'google-protobuf/google/protobuf/any_pb';
 
 const [file, port] = process.argv.slice(2);
 
@@ -45,49 +53,73 @@ function notLeader() {
   return { code: status.NOT_FOUND, details: 'Leader info available', metadata };
 }
 
-async function append(call, answer) {
-  const [first, ...rest] = await call.toArray().catch(() => []);
-  const fault = faults.append.shift();
-  if (!first || call.cancelled || fault === 'hang') return;
-  if (fault === 'not-leader') return answer(notLeader());
-
-  const options = first.getOptions();
-  const events = rest.map((request) => {
-    const message = request.getProposedMessage();
+/** Gives the last event as it is stored, or nothing on a conflict. */
+function store(stream, next, messages) {
+  const events = messages.map((message) => {
     const [data, metadata] = [message.getData_asU8(), message.getCustomMetadata_asU8()].map(text);
-    return {
-      stream: nameIn(options),
-      id: message.getId().getString(),
-      type: message.getMetadataMap().get('type'),
-      data,
-      metadata,
-    };
+    const [id, type] = [message.getId().getString(), message.getMetadataMap().get('type')];
+    return { stream, id, type, data, metadata };
   });
-  const held = () => streams.get(nameIn(options)) ?? [];
-  const next = options.hasAny()
-    ? held().length
-    : options.hasNoStream()
-      ? 0
-      : Number(options.getRevision()) + 1;
-  const isRepeat = events.every(({ id }, index) => held()[next + index]?.id === id);
-  if (next !== held().length && !isRepeat) {
-    return answer(null, new AppendResp().setWrongExpectedVersion(new AppendResp.WrongExpectedVersion()));
-  }
+  const held = () => streams.get(stream) ?? [];
+  const from = next ?? held().length;
+  const isRepeat = events.every(({ id }, index) => held()[from + index]?.id === id);
+  if (from !== held().length && !isRepeat) return undefined;
   if (!isRepeat) {
     appendFileSync(file, `${JSON.stringify(events)}\n`);
     remember(events);
   }
-  if (fault === 'lost-reply') return answer({ code: status.UNAVAILABLE, details: 'Connection dropped' });
-  if (fault === 'late-reply') return;
+  return held()[from + events.length - 1];
+}
 
-  const { revision, position } = held()[next + events.length - 1];
-  const success = new AppendResp.Success().setCurrentRevision(`${revision}`);
-  if (fault === 'no-position') success.setNoPosition(new Empty());
-  else
-    success.setPosition(
-      new AppendResp.Position().setCommitPosition(`${position}`).setPreparePosition(`${position}`),
-    );
-  answer(null, new AppendResp().setSuccess(success));
+/** Both transports meet the same faults. */
+function answerAppend(storeIt, { fail, conflict, succeed }) {
+  const fault = faults.append.shift();
+  if (fault === 'hang') return;
+  if (fault === 'not-leader') return fail(notLeader());
+  const last = storeIt();
+  if (!last) return conflict();
+  if (fault === 'lost-reply') return fail({ code: status.UNAVAILABLE, details: 'Connection dropped' });
+  if (fault !== 'late-reply') succeed(last.revision, fault === 'no-position' ? undefined : last.position);
+}
+
+function success(Success, Position, revision, position) {
+  const answer = new Success().setCurrentRevision(`${revision}`);
+  return position === undefined
+    ? answer.setNoPosition(new Empty())
+    : answer.setPosition(new Position().setCommitPosition(`${position}`).setPreparePosition(`${position}`));
+}
+
+async function append(call, answer) {
+  const [first, ...rest] = await call.toArray().catch(() => []);
+  if (!first || call.cancelled) return;
+  const options = first.getOptions();
+  const next = options.hasAny() ? undefined : options.hasNoStream() ? 0 : Number(options.getRevision()) + 1;
+  const messages = rest.map((request) => request.getProposedMessage());
+  answerAppend(() => store(nameIn(options), next, messages), {
+    fail: answer,
+    conflict: () =>
+      answer(null, new AppendResp().setWrongExpectedVersion(new AppendResp.WrongExpectedVersion())),
+    succeed: (...place) =>
+      answer(null, new AppendResp().setSuccess(success(AppendResp.Success, AppendResp.Position, ...place))),
+  });
+}
+
+function batchAppend(call) {
+  call.on('data', (request) => {
+    const options = request.getOptions();
+    const next = options.hasNoStream() ? 0 : Number(options.getStreamPosition()) + 1;
+    const answer = new BatchAppendResp().setCorrelationId(request.getCorrelationId());
+    answerAppend(() => store(nameIn(options), next, request.getProposedMessagesList()), {
+      fail: (error) => call.emit('error', error),
+      conflict() {
+        const details = new Any();
+        details.pack(new WrongExpectedVersion().serializeBinary(), 'event_store.client.WrongExpectedVersion');
+        call.write(answer.setError(new Status().setDetails(details)));
+      },
+      succeed: (...place) =>
+        call.write(answer.setSuccess(success(BatchAppendResp.Success, AllStreamPosition, ...place))),
+    });
+  });
 }
 
 function send(call, { stream, revision, position, id, type, data, metadata }) {
@@ -174,7 +206,7 @@ if (existsSync(file)) {
 }
 
 const server = new Server();
-server.addService({ append: StreamsService.append, read: StreamsService.read }, { append, read });
+server.addService(StreamsService, { append, batchAppend, read });
 server.bindAsync(`127.0.0.1:${port}`, ServerCredentials.createInsecure(), (error) => {
   if (error) throw error;
   console.log('Listening');

@@ -20,6 +20,8 @@ type BudgetEvent = AgentEvent | ActivityEvent | { type: 'BudgetPolicySaved'; dat
 export class BudgetReactor implements Reactor<BudgetEvent> {
   readonly name = 'budget-stops';
   readonly streams = [agentStream, activityStream, budgetPolicies];
+  /** A pool's members go on spending until this has stopped them. */
+  readonly maxRestMs = 50;
 
   constructor(
     private readonly folds: Streams,

@@ -6,6 +6,7 @@ import { Prefixes } from '@muster/prompts';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { activityStream } from '../domain/activity';
 import type { Budget } from '../domain/budget';
+import { recentRun } from '../domain/recent-runs';
 import { reportRun, type Reporting } from '../domain/reports';
 import type { Run, RunReport } from '../domain/run';
 import { RunMemory } from '../read-models/run-memory';
@@ -60,7 +61,7 @@ export class ReportRunHandler implements ICommandHandler<ReportRun> {
       if (agent.deletedAt !== null && !decided.known) throw Refused.notFound('agent');
       return reportRun(activity, decided);
     });
-    const run = (state.recent.get(runId)?.run ?? decided.known) as Run;
+    const run = (recentRun(state.recent, runId)?.run ?? decided.known) as Run;
     return {
       run: await this.views.of(caller, agent.id, run),
       budget: await this.budgets.budgetAt(key, state, terms, monthOf(decided.now), 'view'),

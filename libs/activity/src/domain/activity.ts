@@ -1,23 +1,13 @@
 import type { Month, Stored, StreamKind } from '@muster/kernel';
-import { Map as ImmutableMap, OrderedMap } from 'immutable';
+import { Map as ImmutableMap } from 'immutable';
 import { ACTIVITY_EVENTS, type ActivityEvent, type BudgetTerms, type RunLogged } from './events';
 import { plusCents, type MicroCents } from './money';
-import { isFinished, type Run } from './run';
-
-/** The state stays this small however many runs there have been. Older ones are recalled when needed. */
-export const RECENT_RUNS = 50;
-
-interface RecentRun {
-  run: Run;
-  revision: number;
-}
+import { NO_RECENT_RUNS, remember, restoreRecentRuns, type RecentRuns } from './recent-runs';
+import { isFinished } from './run';
 
 /** An agent's runs and spend. */
 export interface Activity {
-  /** By id, from the least recently reported on. */
-  recent: OrderedMap<string, RecentRun>;
-  /** A run that is not in `recent` has had no event after this revision. */
-  forgottenUpTo: number;
+  recent: RecentRuns;
   /** The space of each unfinished run that has one, by the run's id, however old the run is. */
   openSpaces: ImmutableMap<string, string>;
   /** Micro-cents, in decimal. */
@@ -37,8 +27,7 @@ export const activityStream: StreamKind<Activity, ActivityEvent> = {
   category: 'activity',
   events: ACTIVITY_EVENTS,
   initial: {
-    recent: OrderedMap(),
-    forgottenUpTo: -1,
+    recent: NO_RECENT_RUNS,
     openSpaces: ImmutableMap(),
     spent: {},
     spentUnderPolicies: {},
@@ -50,16 +39,12 @@ export const activityStream: StreamKind<Activity, ActivityEvent> = {
   },
   evolve,
   snapshot: {
-    version: 3,
+    version: 4,
     restore(json) {
-      const saved = json as Omit<Activity, 'recent' | 'openSpaces'> & {
-        recent: Record<string, RecentRun>;
-        openSpaces: Record<string, string>;
-      };
-      // JSON puts keys that look like numbers first, so the order is taken from the revisions.
+      const saved = json as Omit<Activity, 'openSpaces'> & { openSpaces: Record<string, string> };
       return {
         ...saved,
-        recent: OrderedMap(Object.entries(saved.recent)).sortBy(({ revision }) => revision),
+        recent: restoreRecentRuns(saved.recent),
         openSpaces: ImmutableMap(Object.entries(saved.openSpaces)),
       };
     },
@@ -82,7 +67,7 @@ function evolve(activity: Activity, event: Stored<ActivityEvent>): Activity {
       const hasCompletedRun = activity.hasCompletedRun || run.status === 'completed';
       return {
         ...activity,
-        ...remember(activity, { run, revision: event.revision }),
+        recent: remember(activity.recent, { run, revision: event.revision }),
         ...spend(activity, event.data),
         openSpaces:
           run.spaceId === null || isFinished(run)
@@ -92,7 +77,10 @@ function evolve(activity: Activity, event: Stored<ActivityEvent>): Activity {
       };
     }
     case 'RunHeardFrom':
-      return { ...activity, ...remember(activity, { run: event.data.run, revision: event.revision }) };
+      return {
+        ...activity,
+        recent: remember(activity.recent, { run: event.data.run, revision: event.revision }),
+      };
     case 'BudgetTermsApplied':
       return { ...activity, terms: event.data };
     case 'BudgetWarningRaised':
@@ -118,15 +106,4 @@ function spend(
       ? add(spentUnderPolicies, `${month}:${budgetPolicyId}`)
       : spentUnderPolicies,
   };
-}
-
-function remember(
-  { recent, forgottenUpTo }: Activity,
-  latest: RecentRun,
-): Pick<Activity, 'recent' | 'forgottenUpTo'> {
-  const grown = recent.delete(latest.run.id).set(latest.run.id, latest);
-  const oldest = grown.size > RECENT_RUNS ? grown.first() : undefined;
-  return oldest
-    ? { recent: grown.delete(oldest.run.id), forgottenUpTo: oldest.revision }
-    : { recent: grown, forgottenUpTo };
 }

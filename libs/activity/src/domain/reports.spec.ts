@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { fold, given, SEEDED } from '../../../../test/support/given';
-import { activityStream, RECENT_RUNS, spentIn } from './activity';
+import { activityStream, spentIn } from './activity';
 import { budgetOf, settleBudget } from './budget';
 import { hasAtMostSixDecimals } from './money';
+import { KEPT_RUNS, lastTraceOf, recentRun } from './recent-runs';
 import { reportRun } from './reports';
 
 const NOW = '2027-01-15T12:00:00.000Z';
@@ -13,7 +14,7 @@ const report =
   (activity) =>
     reportRun(activity, {
       runId,
-      known: activity.recent.get(runId)?.run,
+      known: recentRun(activity.recent, runId)?.run,
       report: { status: 'running', ...fields },
       terms,
       now: new Date(at),
@@ -25,7 +26,7 @@ const settle =
     settleBudget(activity, terms, month);
 const activity = (...history) => given(activityStream, ...history);
 const runAfter = (...reports) =>
-  activity(...reports.map((fields) => report('r', fields))).state.recent.get('r').run;
+  recentRun(activity(...reports.map((fields) => report('r', fields))).state.recent, 'r').run;
 
 describe('a run', () => {
   it('is not logged again for a repeated report', () => activity(spend(40)).when(spend(40)).thenNothing());
@@ -124,7 +125,19 @@ describe('spend', () => {
       ...Array.from({ length: 1000 }, (_, index) => report(`r${index}`, { costCents: 0.004 })),
     );
     expect(budgetOf(state, cap(0), '2027-01').spentCents).toBe(4);
-    expect(state.recent.size).toBe(RECENT_RUNS);
+    expect(state.recent.open.size).toBe(KEPT_RUNS.open);
+  });
+
+  it('keeps an unfinished run while others come and go, and a trace of those, also through a snapshot', () => {
+    const { state } = activity(
+      report('slow', {}),
+      ...Array.from({ length: 20 }, (_, index) => report(`r${index}`, { status: 'completed' })),
+    );
+    const restored = activityStream.snapshot.restore(JSON.parse(JSON.stringify(state)));
+    for (const { recent } of [state, restored]) {
+      expect(['slow', 'r0', 'r19'].map((id) => recentRun(recent, id)?.revision)).toEqual([0, undefined, 20]);
+      expect(['r0', 'new'].map((id) => lastTraceOf(recent, id))).toEqual([20 - KEPT_RUNS.finished, -1]);
+    }
   });
 
   it('is the exact sum under any order and repetition of reports, with one stop', () => {

@@ -5,6 +5,7 @@ import { Injectable } from '@nestjs/common';
 import DataLoader from 'dataloader';
 import { activityStream, type Activity } from '../domain/activity';
 import { carriesRun, type ActivityEvent } from '../domain/events';
+import { lastTraceOf, recentRun, type RecentRuns } from '../domain/recent-runs';
 import type { Run } from '../domain/run';
 import { activityProjection, runDocId } from './activity.projection';
 
@@ -43,30 +44,30 @@ export class RunMemory {
 
   /** The run with every report that any process has acknowledged. */
   async find(key: AgentKey, runId: string): Promise<Run | undefined> {
-    const { recent, forgottenUpTo } = await this.streams.current(activityStream, key);
-    return (recent.get(runId) ?? (await this.amongForgotten(key, runId, forgottenUpTo))).run;
+    const { recent } = await this.streams.current(activityStream, key);
+    return (await this.recollect(key, runId, recent)).run;
   }
 
   /** Does the slow part before the command queues, where it holds up no other. */
   async prepare(key: AgentKey, runId: string): Promise<Recall> {
     const seen = await this.streams.view(activityStream, key);
-    const found = seen.recent.get(runId) ?? (await this.amongForgotten(key, runId, seen.forgottenUpTo));
-    let known: Recollection = {
-      run: found.run,
-      revision: Math.max(found.revision, seen.recent.last()?.revision ?? -1),
-    };
+    const found = await this.recollect(key, runId, seen.recent);
+    let known: Recollection = { run: found.run, revision: Math.max(found.revision, seen.recent.revision) };
 
-    return async (activity, { unstored }) => {
+    return async ({ recent }, { unstored }) => {
       const remembered =
-        activity.recent.get(runId)?.run ?? unstored.map((event) => runIn(event, runId)).findLast(Boolean);
-      if (remembered) return remembered;
+        recentRun(recent, runId)?.run ?? unstored.map((event) => runIn(event, runId)).findLast(Boolean);
+      if (remembered || recent.forgottenUpTo <= known.revision) return remembered ?? known.run;
       const lastStored = (unstored[0]?.revision ?? Infinity) - 1;
-      known = await this.readOn(key, runId, known, Math.min(activity.forgottenUpTo, lastStored));
+      known = await this.readOn(key, runId, known, Math.min(lastTraceOf(recent, runId), lastStored));
       return known.run;
     };
   }
 
-  private async amongForgotten(key: AgentKey, runId: string, upTo: number): Promise<Recollection> {
+  private async recollect(key: AgentKey, runId: string, recent: RecentRuns): Promise<Recollection> {
+    const kept = recentRun(recent, runId);
+    if (kept) return kept;
+    const upTo = lastTraceOf(recent, runId);
     if (upTo === NOTHING.revision) return NOTHING;
     return this.readOn(key, runId, await this.index.load({ agent: qualifiedId(key), runId }), upTo);
   }

@@ -75,7 +75,7 @@ export const orgStream: StreamKind<Org, OrgEvent> = {
     return { ...withChange(org, change), last: { append, undo } };
   },
   snapshot: {
-    version: 2,
+    version: 3,
     restore(json) {
       const { seats, names, resources, last } = json as {
         seats: Record<string, Seat>;

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { Streams } from '@muster/event-log';
 import { AGENT_TOKEN_PREFIX, AgentCredentials, type AgentIdentity, type Caller } from '@muster/identity';
 import {
@@ -8,6 +8,7 @@ import {
   omit,
   pageBy,
   qualifiedId,
+  sha256,
   type AgentKey,
   type Page,
   type PageRequest,
@@ -25,7 +26,7 @@ export function mintToken(key: AgentKey): string {
 }
 
 export function hashToken(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
+  return sha256(token);
 }
 
 function ownerOf(token: string): AgentKey | undefined {

@@ -38,8 +38,7 @@ export class EventStoreConnection {
     this.callOptions = {
       // A follower may lag, and a decision must not.
       requiresLeader: true,
-      // Explicit credentials select the plain Append call. The default, batchAppend, fails every pending
-      // append of the process when one connection breaks, and throws uncaught on a reply that comes late.
+      // Explicit credentials select the client's plain Append call, and not its own batch transport.
       credentials: parseConnectionString(url).defaultCredentials ?? { username: '', password: '' },
     };
   }

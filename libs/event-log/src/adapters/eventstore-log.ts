@@ -17,6 +17,7 @@ import {
   type Slice,
 } from '../port';
 import { IDENTITY_STREAM } from '../tail/log-identity';
+import { BatchAppender } from './batch-appender';
 import { EventStoreConnection, type Attempt } from './eventstore-connection';
 
 export { assertConnectionString } from './eventstore-connection';
@@ -29,6 +30,7 @@ interface Call extends AsyncIterable<esdb.ResolvedEvent> {
 /** The production log. With a `prefix` on every stream's name, several installations can share a server. */
 export class EventStoreLog extends EventLog {
   private readonly connection: EventStoreConnection;
+  private readonly batches: BatchAppender;
 
   constructor(
     url: string,
@@ -36,23 +38,16 @@ export class EventStoreLog extends EventLog {
   ) {
     super();
     this.connection = new EventStoreConnection(url);
+    this.batches = new BatchAppender(this.connection.client);
   }
 
   /** After a lost reply the very same batch is sent again: success then means that it is stored once. */
   async append(append: Append): Promise<Position> {
     assertAppendable(append);
-    const { client, callOptions } = this.connection;
-    const events = append.events.map((event) => esdb.jsonEvent(event as esdb.JSONEventType & { id: string }));
-    const expectedRevision =
-      append.expectedRevision === NO_STREAM ? esdb.NO_STREAM : BigInt(append.expectedRevision);
-    const options: esdb.AppendToStreamOptions = {
-      ...callOptions,
-      expectedRevision,
-      deadline: LOG_TIMEOUT_MS,
-    };
+    const sent = { ...append, stream: this.prefix + append.stream };
     try {
-      const { position } = await this.connection.call(() =>
-        client.appendToStream(this.prefix + append.stream, events, options),
+      const { position } = await this.connection.call(({ abandoned }) =>
+        this.batches.isResting ? this.appendAlone(sent) : this.batches.append(sent, abandoned),
       );
       return position ? toPosition(position.commit, position.prepare) : await this.positionOfRepeated(append);
     } catch (error) {
@@ -140,6 +135,19 @@ export class EventStoreLog extends EventLog {
 
   close(): Promise<void> {
     return this.connection.client.dispose();
+  }
+
+  private appendAlone({ stream, expectedRevision, events }: Append): Promise<esdb.AppendResult> {
+    const { client, callOptions } = this.connection;
+    return client.appendToStream(
+      stream,
+      events.map((event) => esdb.jsonEvent(event as esdb.JSONEventType & { id: string })),
+      {
+        ...callOptions,
+        expectedRevision: expectedRevision === NO_STREAM ? esdb.NO_STREAM : BigInt(expectedRevision),
+        deadline: LOG_TIMEOUT_MS,
+      },
+    );
   }
 
   /** A log's identity is its first event. What a shared server holds before that is not worth scanning. */

@@ -6,8 +6,8 @@ import type { Snapshots } from './snapshots';
 /** Shorter streams are quicker to fold than to fetch a snapshot for. */
 const SNAPSHOT_EVERY = 200;
 
-/** A large state is saved less often, so that saving stays a fixed share of the work. */
-const SNAPSHOT_BYTES_PER_EVENT = 2_000;
+/** However busy a stream is, it is saved no more often than this. */
+const SNAPSHOT_REST_MS = 1_000;
 
 const OVERHEAD_BYTES = 500;
 
@@ -17,6 +17,7 @@ export class CachedStream<State, E extends DomainEvent> {
   private refreshing?: Promise<unknown>;
   private announced = NO_STREAM;
   private snapshotRevision = NO_STREAM;
+  private isRestingFromSnapshot = false;
   private weighed = { stateBytes: 0, atBytes: 0 };
 
   constructor(
@@ -35,13 +36,13 @@ export class CachedStream<State, E extends DomainEvent> {
     return this.folded?.position;
   }
 
-  /** An upper estimate of the memory held. It is measured anew only when it may have doubled. */
+  /** An estimate of the memory held. It is measured anew only when it may have doubled. */
   get weight(): number {
     const bytes = this.folded?.bytes ?? 0;
     if (Math.abs(bytes - this.weighed.atBytes) > this.weighed.stateBytes) {
       this.weighed = { stateBytes: JSON.stringify(this.folded?.state ?? null).length, atBytes: bytes };
     }
-    return OVERHEAD_BYTES + this.weighed.stateBytes + Math.abs(bytes - this.weighed.atBytes);
+    return OVERHEAD_BYTES + this.weighed.stateBytes;
   }
 
   announce(revision: number): void {
@@ -68,7 +69,7 @@ export class CachedStream<State, E extends DomainEvent> {
   advance(folded: Folded<State>): Folded<State> {
     if (this.folded && this.folded.revision > folded.revision) return this.folded;
     this.folded = folded;
-    this.snapshotIfDue(folded);
+    this.snapshotIfDue();
     return folded;
   }
 
@@ -106,14 +107,18 @@ export class CachedStream<State, E extends DomainEvent> {
     return folded;
   }
 
-  private snapshotIfDue({ state, revision, hash }: Folded<State>): void {
-    const every = Math.max(SNAPSHOT_EVERY, this.weighed.stateBytes / SNAPSHOT_BYTES_PER_EVENT);
-    if (!this.kind.snapshot || hash === null || revision - this.snapshotRevision < every) return;
+  private snapshotIfDue(): void {
+    const { snapshot: format } = this.kind;
+    if (!format || !this.folded || this.isRestingFromSnapshot) return;
+    const { state, revision, hash } = this.folded;
+    if (hash === null || revision - this.snapshotRevision < SNAPSHOT_EVERY) return;
+
     this.snapshotRevision = revision;
-    this.snapshots.save(this.stream, this.kind.snapshot.version, {
-      revision,
-      hash,
-      json: JSON.stringify(state),
-    });
+    this.snapshots.save(this.stream, format.version, { revision, hash, json: JSON.stringify(state) });
+    this.isRestingFromSnapshot = true;
+    setTimeout(() => {
+      this.isRestingFromSnapshot = false;
+      this.snapshotIfDue();
+    }, SNAPSHOT_REST_MS).unref();
   }
 }

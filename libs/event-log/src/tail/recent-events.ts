@@ -1,6 +1,6 @@
 import type { Position, RecordedEvent } from '../port';
 
-const MAX_BYTES = 16 * 1024 * 1024;
+const MAX_BYTES = 8 * 1024 * 1024;
 
 /** The newest events of the log, without a gap, so that followers who keep up need not read it. */
 export class RecentEvents {

@@ -2,11 +2,15 @@ import { Readable } from 'node:stream';
 import { pause, type Mark } from '@muster/event-log';
 import { header } from '@muster/http';
 import { AccessGuard } from '@muster/identity';
+import { Refused } from '@muster/kernel';
 import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { CloudEvent } from '../domain/cloud-event';
 import { cursorOf } from '../read-models/cursors';
 import { Feed, type Subscription } from '../read-models/feed';
+
+/** Each one looks at every event of the log. */
+const MAX_OPEN_PER_WORKSPACE = 500;
 
 const RECONNECT_MS = 1_000;
 const RECHECK_MS = 500;
@@ -20,7 +24,7 @@ const FAREWELL_MS = 1_000;
 /** Server-sent events. A stream lasts while its reader listens, its caller is admitted, and the server runs. */
 @Injectable()
 export class EventStreams implements BeforeApplicationShutdown {
-  private readonly open = new Set<AbortController>();
+  private readonly open = new Map<string, Set<AbortController>>();
   private isClosing = false;
 
   constructor(
@@ -30,22 +34,27 @@ export class EventStreams implements BeforeApplicationShutdown {
 
   beforeApplicationShutdown(): void {
     this.isClosing = true;
-    for (const ended of this.open) ended.abort();
+    for (const open of this.open.values()) for (const ended of open) ended.abort();
   }
 
   start(reply: FastifyReply, subscription: Subscription, after: Mark | undefined): Readable {
+    const open = this.open.get(subscription.workspaceId) ?? new Set();
+    if (open.size >= MAX_OPEN_PER_WORKSPACE) {
+      const limit = `A workspace may have ${MAX_OPEN_PER_WORKSPACE} event streams open on one process.`;
+      throw new Refused('rate_limited', 'too_many_streams', limit);
+    }
     const ended = new AbortController();
     const body = Readable.from(this.messages(reply.request, subscription, after, ended.signal), {
       objectMode: false,
     });
-    this.open.add(ended);
+    this.open.set(subscription.workspaceId, open.add(ended));
     body.once('close', () => ended.abort());
     reply.raw.once('close', () => ended.abort());
     if (this.isClosing || reply.raw.destroyed) ended.abort();
     // Apart from the messages, which stand still while a reader does.
     void this.whileAdmitted(reply.request, ended.signal).then(() => {
       ended.abort();
-      this.open.delete(ended);
+      open.delete(ended);
       setTimeout(() => reply.raw.writableFinished || reply.raw.destroy(), FAREWELL_MS).unref();
     });
     void reply

@@ -4,10 +4,13 @@ export interface PrefixKept {
   prefix: string;
 }
 
-/** One stream for each agent and hash, as a later release may render the same version differently. */
-export const prefixStream: StreamKind<string | null, { type: 'PrefixKept'; data: PrefixKept }> = {
+/**
+ * One stream for each agent and hash, as a later release may render the same version differently.
+ * The state says only that it is kept, so that long texts do not fill the cache of states.
+ */
+export const prefixStream: StreamKind<boolean, { type: 'PrefixKept'; data: PrefixKept }> = {
   category: 'prefix',
   events: { PrefixKept: { summary: null } },
-  initial: null,
-  evolve: (_, { data }) => data.prefix,
+  initial: false,
+  evolve: () => true,
 };

@@ -1,12 +1,11 @@
 import { MAX_VERSION, Reply } from '@muster/agents';
 import { anyText, ID, Integer, isCachedAs, Text } from '@muster/http';
 import { Call, Route, type Caller } from '@muster/identity';
-import { omit } from '@muster/kernel';
+import { omit, sha256 } from '@muster/kernel';
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { sha256 } from '../read-models/prefixes';
 import { GetPrompt, type Prompt, type PromptChoice } from '../read-models/prompts';
 
 class PromptQuery implements PromptChoice {
@@ -15,9 +14,22 @@ class PromptQuery implements PromptChoice {
   @Text(anyText(8_000), { optional: true, description: 'Goes last in the suffix.' }) context?: string;
 }
 
+interface Encoded {
+  etag: string;
+  bytes: Buffer;
+}
+
+function encode(prompt: Prompt): Encoded {
+  // The prefix's hash stands in for the two long texts.
+  const etag = `"${sha256(JSON.stringify(omit(prompt, ['prefix', 'text'])))}"`;
+  return { etag, bytes: Buffer.from(JSON.stringify(prompt)) };
+}
+
 @ApiTags('Runtime')
 @Controller('v1/agents/:id')
 export class PromptController {
+  private readonly encoded = new WeakMap<Prompt, Encoded>();
+
   constructor(private readonly queries: QueryBus) {}
 
   @Get('prompt')
@@ -29,11 +41,14 @@ export class PromptController {
     @Reply() reply: FastifyReply,
   ): Promise<Prompt> {
     const prompt = await this.queries.execute(new GetPrompt(caller, ref, choice));
-    // The hash stands in for the two long texts.
-    const etag = `"${sha256(JSON.stringify(omit(prompt, ['prefix', 'text'])))}"`;
-    void reply.headers({ etag, 'cache-control': 'private, no-cache' });
+    const encoded = this.encoded.get(prompt) ?? encode(prompt);
+    this.encoded.set(prompt, encoded);
+    void reply
+      .type('application/json; charset=utf-8')
+      .headers({ etag: encoded.etag, 'cache-control': 'private, no-cache' })
+      .serializer(() => encoded.bytes as never);
     // Node sends no body with a 304.
-    if (isCachedAs(reply.request, etag)) void reply.status(304);
+    if (isCachedAs(reply.request, encoded.etag)) void reply.status(304);
     return prompt;
   }
 }

@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
 import { AgentHistory, effectivePolicy, keyOf, type Agent, type Definition } from '@muster/agents';
 import { skillLibrary, skillsOf, type Skill } from '@muster/catalogue';
 import { LogTail, Streams } from '@muster/event-log';
-import { jsonBytes, qualifiedId, systemActor, type AgentKey, type Origin } from '@muster/kernel';
+import { jsonBytes, qualifiedId, sha256, systemActor, type AgentKey, type Origin } from '@muster/kernel';
 import { Settings } from '@muster/settings';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -20,16 +19,13 @@ export interface Rendering extends RenderedPrefix {
   prefixHash: string;
 }
 
-export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
-}
-
 /** Renders prefixes, and puts each into the log before anyone gets it, so any hash that a run reports is known. */
 @Injectable()
 export class Prefixes {
   private readonly cache = new LRUCache<string, Rendering>({
     maxSize: CACHE_BYTES,
-    sizeCalculation: jsonBytes,
+    // With the finished prompt and its bytes, which last as long as the rendering does.
+    sizeCalculation: (rendering) => 2 * jsonBytes(rendering),
   });
 
   constructor(
@@ -69,13 +65,10 @@ export class Prefixes {
   /** Null for a hash that this agent was never given. */
   async kept(agent: AgentKey, prefixHash: string): Promise<string | null> {
     if (!HASH.test(prefixHash)) return null;
-    return (
-      (await this.streams.lookUp(
-        prefixStream,
-        { ...agent, id: prefixHash },
-        (prefix) => prefix ?? undefined,
-      )) ?? null
-    );
+    for await (const { data } of this.streams.events(prefixStream, { ...agent, id: prefixHash })) {
+      return data.prefix;
+    }
+    return null;
   }
 
   private async definitionAt(agent: Agent, version: number): Promise<Definition> {
@@ -94,8 +87,8 @@ export class Prefixes {
     { correlationId, causationId }: Origin,
   ): Promise<void> {
     const origin = { actor: systemActor('prompts'), correlationId, causationId };
-    await this.streams.execute(prefixStream, { ...agent, id: prefixHash }, origin, (kept) =>
-      kept === null ? [{ type: 'PrefixKept', data: { prefix } }] : [],
+    await this.streams.execute(prefixStream, { ...agent, id: prefixHash }, origin, (isKept) =>
+      isKept ? [] : [{ type: 'PrefixKept', data: { prefix } }],
     );
   }
 }

@@ -34,34 +34,37 @@ export function chosenVersion(agent: Agent, { version, label }: PromptChoice): n
 
 @Injectable()
 export class Prompts {
+  private readonly latest = new WeakMap<Rendering, Prompt>();
+
   constructor(
     private readonly onboarding: Onboarding,
     private readonly clock: Clock,
   ) {}
 
-  /** Adds to a prefix what changes from one request to the next. */
-  async complete(
-    agent: Agent,
-    { version, definition, prefix, prefixHash, truncation }: Rendering,
-    context?: string,
-  ): Promise<Prompt> {
+  /** Adds to a prefix what changes from one request to the next. If nothing does, it gives the same object again. */
+  async complete(agent: Agent, rendering: Rendering, context?: string): Promise<Prompt> {
+    const { version, definition, prefix, prefixHash, truncation } = rendering;
     const isOver = definition.onboarding === '' || (await this.onboarding.isOver(keyOf(agent)));
     const suffix = renderSuffix({
       onboarding: isOver ? '' : definition.onboarding,
       now: this.clock.now(),
       context,
     });
-    const text = joinBlocks(prefix, suffix);
-    return {
+    const latest = this.latest.get(rendering);
+    if (latest?.suffix === suffix) return latest;
+
+    const prompt = {
       agentId: agent.id,
       version,
       prefix,
       prefixHash,
       suffix,
-      text,
+      text: joinBlocks(prefix, suffix),
       truncated: truncation !== null,
       truncation,
     };
+    if (!context) this.latest.set(rendering, prompt);
+    return prompt;
   }
 }
 

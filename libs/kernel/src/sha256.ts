@@ -1,0 +1,6 @@
+import { hash } from 'node:crypto';
+
+/** In hex. */
+export function sha256(content: string | Uint8Array): string {
+  return hash('sha256', content);
+}

@@ -1,0 +1,60 @@
+import { Unavailable } from '@muster/kernel';
+import type { CanActivate, ExecutionContext } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Lanes } from './lanes';
+import { RateLimit } from './rate-limit';
+
+export const LANE_LIMITS = { running: 64, waiting: 2_000, waitingInAll: 10_000 };
+
+/** A waiting request weighs one, and one more for each this many bytes of its body. */
+const BYTES_PER_WEIGHT = 16 * 1024;
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Gives up its place in a lane. */
+    leaveLane?: () => void;
+  }
+}
+
+/**
+ * Sheds load, once the caller is known. A lane is one workspace's requests that need one permission, so
+ * neither another workspace nor a store that they do not use can hold them up.
+ */
+export class OverloadGuard implements CanActivate {
+  private readonly lanes = new Lanes(LANE_LIMITS);
+  private readonly rateLimit: RateLimit;
+
+  constructor(perSecond: number) {
+    this.rateLimit = new RateLimit(perSecond);
+  }
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const [request, reply] = context.getArgs<[FastifyRequest, FastifyReply]>();
+    const { caller, visitor, rules, body } = request;
+    const actor = (caller ?? visitor)?.actor;
+    if (!actor) return true;
+    const workspaceId = caller?.workspaceId ?? '';
+    // Agents' ids are unique only in their workspace.
+    this.rateLimit.take(`${actor.kind === 'agent' ? workspaceId : ''} ${actor.id}`, performance.now());
+
+    const lane = `${workspaceId} ${rules?.access ?? ''}`;
+    await this.lanes.enter(
+      lane,
+      1 + Math.floor((Buffer.isBuffer(body) ? body.length : 0) / BYTES_PER_WEIGHT),
+    );
+    request.leaveLane = () => {
+      request.leaveLane = undefined;
+      const cause = reply.failure?.cause;
+      this.lanes.leave(lane, isOutage(cause) ? cause : undefined);
+    };
+    // An answer that a handler writes itself passes no hook.
+    if (reply.raw.destroyed) request.leaveLane();
+    else reply.raw.on('close', () => request.leaveLane?.());
+    return true;
+  }
+}
+
+/** `busy` is about one stream, and says nothing of the next request. */
+function isOutage(cause: unknown): cause is Unavailable {
+  return cause instanceof Unavailable && cause.code !== 'busy';
+}
