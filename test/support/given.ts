@@ -13,7 +13,12 @@ export function fold(kind, events, { state = kind.initial, actor = ADA, from = 0
 
 /** `given(kind, ...decisions).when(decision).then(...)`, where a decision takes a state and gives events. */
 export function given(kind, ...history) {
-  const state = history.reduce((soFar, decide) => fold(kind, decide(soFar), { state: soFar }), kind.initial);
+  let [state, from] = [kind.initial, 0];
+  for (const decide of history) {
+    const events = decide(state);
+    state = fold(kind, events, { state, from });
+    from += events.length;
+  }
   return {
     state,
     when: (decide) => ({

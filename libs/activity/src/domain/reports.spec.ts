@@ -10,11 +10,11 @@ const NOW = '2027-01-15T12:00:00.000Z';
 const cap = (capCents, agentVersion = 1) => ({ capCents, agentVersion });
 
 const report =
-  (runId, fields, { terms = cap(0), at = NOW } = {}) =>
+  (runId, fields, { terms = cap(0), at = NOW, recalled } = {}) =>
   (activity) =>
     reportRun(activity, {
       runId,
-      known: recentRun(activity.recent, runId)?.run,
+      known: recentRun(activity.recent, runId)?.run ?? recalled,
       report: { status: 'running', ...fields },
       terms,
       now: new Date(at),
@@ -155,9 +155,9 @@ describe('spend', () => {
         const highest = new Map();
         for (const { runId, micro, status } of delivered) {
           const costCents = Number(`${micro}e-6`);
-          events.push(
-            ...report(runId, { status, costCents }, { terms: cap(100) })(fold(activityStream, events)),
-          );
+          const recalled = events.findLast(({ data }) => data.run?.id === runId)?.data.run;
+          const decide = report(runId, { status, costCents }, { terms: cap(100), recalled });
+          events.push(...decide(fold(activityStream, events)));
           if (micro > (highest.get(runId) ?? 0n)) highest.set(runId, micro);
         }
         const sum = [...highest.values()].reduce((a, b) => a + b, 0n);
