@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { atMost, median, printTargets } from './figures';
+import { atMost, printTargets } from './figures';
 import { Installation } from './installation';
 import type { Options } from './main';
 import type { Stack } from './stack';
@@ -7,7 +7,7 @@ import { edits } from './work';
 
 const [RUNS, VERSIONS] = [100_000, 2_000];
 
-/** The very first request that a new process gets, when it writes to a long stream. */
+/** The very first request that a new process gets, when it writes to a long stream. The worst round counts. */
 export async function longStreams(stack: Stack, { eventStoreUrl, rounds }: Options): Promise<void> {
   const muster = await Installation.withAgents(stack, 100, eventStoreUrl);
   const body = { status: 'completed', costCents: 1 } as const;
@@ -24,7 +24,7 @@ export async function longStreams(stack: Stack, { eventStoreUrl, rounds }: Optio
       await write();
       times.push(performance.now() - sent);
     }
-    return median(times);
+    return Math.max(...times);
   }
   const report = await afterRestart(() =>
     muster.client.reportRun({ id: 'agent-1', runId: randomUUID(), body }),

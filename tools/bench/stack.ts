@@ -49,12 +49,7 @@ export class Stack implements AsyncDisposable {
   /** Starts a script of the build, and waits until it says that it is ready. */
   async serve(script: string, ready: string, settings: Record<string, string | undefined>): Promise<Server> {
     const PORT = String(await freePort());
-    const env = {
-      PORT,
-      OIDC_ISSUER: this.provider.issuer,
-      NODE_OPTIONS: process.env.BENCH_NODE_OPTIONS,
-      ...settings,
-    };
+    const env = { PORT, OIDC_ISSUER: this.provider.issuer, ...settings };
     const child = spawn(process.execPath, [join('dist', script)], {
       env,
       stdio: ['ignore', 'pipe', 'inherit'],

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { createLogger } from '@muster/operations';
 import { readSettings } from '@muster/settings';
 import { collectDefaultMetrics } from 'prom-client';
@@ -17,6 +18,8 @@ export async function serve(): Promise<void> {
   const logger = createLogger(settings.logLevel);
   const say = (message: string): unknown => process.stdout.write(`${message}\n`);
   collectDefaultMetrics();
+  // With memory to spare, V8 would let garbage grow to three times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=40');
 
   const muster = await startMuster(settings, { logger, progress: (step) => say(`${step}…`) });
   try {
