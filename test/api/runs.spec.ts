@@ -91,7 +91,9 @@ describe('the hard stop', () => {
 describe('a report that is repeated long after', () => {
   beforeEach(async () => {
     await admin.report(agent, 'old', { status: 'completed', costCents: 1 });
-    await Promise.all(times(260, (index) => spend(`r${index}`, 0.1)));
+    await Promise.all(
+      times(260, (index) => admin.report(agent, `r${index}`, { status: 'completed', costCents: 0.1 })),
+    );
   });
 
   // The tests that follow must not race the rebuild of what was dropped here.

@@ -70,7 +70,9 @@ describe.each(STORES)('on %s', (_, Store) => {
       await start({ MONGODB_URL: newMongoUrl(mongod.url) });
       for (const title of ['Second', 'Third']) {
         await ok(admin.patch(`agents/${agent.id}`, { title }));
-        await Promise.all(times(60, (index) => admin.report(agent, `r${index}`, { costCents: 1 })));
+        await Promise.all(
+          times(60, (index) => admin.report(agent, `r${index}`, { status: 'completed', costCents: 1 })),
+        );
         expect(await admin.get('agents')).toMatchObject(refusal(503, 'read_models_unavailable'));
         expect(await admin.get('/health/ready')).toMatchObject({
           status: 503,
