@@ -100,6 +100,7 @@ describe('reading a file', () => {
   it.each([
     [file('name: a\ntools: [a\nmodel: b'), 4, /not YAML/],
     [file('description: a: b\nmore\ntitle: a: b'), 4, /not YAML/],
+    [file('name: a\ntools:\n\t- a'), 4, /not YAML: the line is indented with a tab/],
     ['\n---\nname: a\n', 2, /never closes/],
     [file('- a'), 2, /key: value/],
     [file('name: a\nname: b'), 3, /twice/],

@@ -8,13 +8,16 @@ import { STORES } from '../support/stores';
 describe.each(STORES)('on %s', (_, Store) => {
   let store, settings, running;
 
-  beforeAll(async () => (store = await new Store().start()));
-  beforeEach(() => {
+  beforeEach(async () => {
+    // A log of its own, in which no earlier test has left what sets the saboteur off.
+    store = await new Store().start();
     settings = { ...store.settings, MONGODB_URL: newMongoUrl() };
     running = [];
   });
-  afterEach(() => Promise.all(running.map((api) => api.kill('SIGKILL'))));
-  afterAll(() => store.stop());
+  afterEach(async () => {
+    await Promise.all(running.map((api) => api.kill('SIGKILL')));
+    await store.stop();
+  });
 
   async function start(overrides) {
     running.push(await MusterProcess.start({ ...settings, ...overrides }));
@@ -90,9 +93,6 @@ describe.each(STORES)('on %s', (_, Store) => {
   it.each(['before', 'inside'])(
     'a projector that is frozen %s its transaction, past its lease, writes nothing when resumed',
     async (when) => {
-      // A log of its own, in which no earlier test has left the word that sets the saboteur off.
-      const own = await new Store().start();
-      settings = own.settings;
       const frozen = await sabotaged(`freeze ${when} the transaction`);
       const admin = await newWorkspace((await start()).url);
       const { id } = await admin.createAgent({ title: 'sabotage' });
@@ -109,7 +109,6 @@ describe.each(STORES)('on %s', (_, Store) => {
       expect(await admin.at(frozen.url).list('agents')).toMatchObject([{ title: 'Moved on' }]);
       expect(await frozen.kill()).toBe(0);
       expect([await readModelsIn(settings.MONGODB_URL), await checkpoints()]).toEqual(before);
-      await own.stop();
     },
   );
 });

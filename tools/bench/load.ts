@@ -25,12 +25,13 @@ export type Extent = ({ seconds: number } | { calls: number }) & { connections?:
 export async function load({ url, token, settle }: Target, calls: Calls, extent: Extent): Promise<Figures> {
   const requestOf = ({ body, ...call }: Call): autocannon.Request => ({
     ...call,
+    // Anew for each, or a GET would keep the Content-Length of the call before it.
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
     body: JSON.stringify(body),
   });
   const options: autocannon.Options = {
     url,
     connections: extent.connections ?? CONNECTIONS,
-    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
     requests: Array.isArray(calls)
       ? calls.map(requestOf)
       : [{ setupRequest: (request) => ({ ...request, ...requestOf(calls()) }) }],

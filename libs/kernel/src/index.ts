@@ -11,3 +11,4 @@ export * from './page';
 export * from './sha256';
 export * from './sources';
 export * from './turns';
+export * from './yaml-faults';

@@ -2,11 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import type { Muster } from '@muster/client';
-import { isObject, own } from '@muster/kernel';
+import { DANGLING_ALIAS, isObject, own, yamlCause } from '@muster/kernel';
 import { InvalidArgumentError, type Command } from 'commander';
 import { causeOf, Failure, failureOf } from '../failure';
 import { managerIdOf } from './find';
-import { danglingAlias, explained } from './yaml-faults';
 
 /** Unchecked: the server knows the rules, and names each field that breaks one. */
 export type Fields = Record<string, unknown>;
@@ -109,11 +108,14 @@ export async function readFields(file: string): Promise<Fields> {
       lineCounter,
     });
     const [fault] = [...document.errors, ...document.warnings];
-    if (fault) throw new Error(explained(fault));
+    if (fault) {
+      const { line, col } = lineCounter.linePos(fault.pos[0]);
+      throw new Error(`Line ${line} ${yamlCause(fault.code, col)}.`);
+    }
     visit(document, {
       Alias(_, alias) {
         if (!alias.resolve(document))
-          throw new Error(danglingAlias(lineCounter.linePos(alias.range?.[0] ?? 0).line));
+          throw new Error(`Line ${lineCounter.linePos(alias.range?.[0] ?? 0).line} ${DANGLING_ALIAS}.`);
       },
     });
     const fields: unknown = document.toJS({ reviver: finite });

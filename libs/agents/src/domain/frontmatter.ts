@@ -1,4 +1,4 @@
-import { isObject } from '@muster/kernel';
+import { DANGLING_ALIAS, isObject, yamlCause } from '@muster/kernel';
 import { isMap, isPair, isScalar, LineCounter, parseDocument, visit, type Document, type Scalar } from 'yaml';
 
 /** Why a file cannot be read. Its message completes "The file …", and never quotes a value. */
@@ -53,10 +53,13 @@ export function parseMarkdownFile(content: string, readingOf: (key: string) => R
 
 function fieldsIn(yaml: string, readingOf: (key: string) => Reading): Omit<MarkdownFile, 'body'> {
   const strict = parsed(yaml);
-  const { document, lineAt } =
+  const { document, lineAt, lineCounter } =
     strict.document.errors.length > 0 ? parsed(withDescriptionQuoted(yaml)) : strict;
   const [error] = document.errors;
-  if (error) throw new FileFault(`has frontmatter that is not YAML: ${error.message}`, lineAt(error.pos[0]));
+  if (error) {
+    const { line, col } = lineCounter.linePos(error.pos[0]);
+    throw new FileFault(`has frontmatter that is not YAML: the line ${yamlCause(error.code, col)}`, line);
+  }
   if (document.contents !== null && !isMap(document.contents))
     throw new FileFault(
       'has frontmatter that is not a list of `key: value`',
@@ -78,11 +81,15 @@ function fieldsIn(yaml: string, readingOf: (key: string) => Reading): Omit<Markd
 
 type LineAt = (offset?: number) => number;
 
-function parsed(yaml: string): { document: Document; lineAt: LineAt } {
+function parsed(yaml: string): { document: Document; lineAt: LineAt; lineCounter: LineCounter } {
   const lineCounter = new LineCounter();
   // The library's own check for repeated keys takes quadratic time.
   const options = { lineCounter, uniqueKeys: false, stringKeys: true, prettyErrors: false };
-  return { document: parseDocument(yaml, options), lineAt: (offset = 0) => lineCounter.linePos(offset).line };
+  return {
+    document: parseDocument(yaml, options),
+    lineAt: (offset = 0) => lineCounter.linePos(offset).line,
+    lineCounter,
+  };
 }
 
 /** People leave a description unquoted, with `: ` in it and over several unindented lines, and their tools read it. */
@@ -113,8 +120,7 @@ function assertPlainData(document: Document, lineAt: LineAt): void {
     Alias(_, alias) {
       const line = lineAt(alias.range?.[0]);
       if (++aliases > MAX_ALIASES) throw new FileFault(`has more than ${MAX_ALIASES} YAML aliases`, line);
-      if (!alias.resolve(document))
-        throw new FileFault('has a YAML alias for nothing. If the value is text, put it in quotes', line);
+      if (!alias.resolve(document)) throw new FileFault(DANGLING_ALIAS, line);
     },
   });
   visit(document, {
