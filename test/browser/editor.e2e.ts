@@ -56,6 +56,7 @@ test('saves what was typed on several tabs as one version, with each error at it
   await button(page, 'Write its own').click();
   await field(page, 'Description').fill('Finds things.');
   await openTab(page, 'Budget');
+  await page.getByLabel('Monthly cap').clear();
   await page.getByLabel('Monthly cap').pressSequentially('12.05');
   await openTab(page, 'Mail');
   await field(page, 'Address').fill('scout@example.test');
@@ -217,4 +218,33 @@ test('approves one self-edit and rejects another', async ({ page, api, open, sam
   expect((await api.getPrompt({ id: '@sample-coder' })).prefix).toContain('Give every migration');
   await link(page, 'Rejected').click();
   await expect(reviewer).toContainText('Not now.');
+});
+
+test('takes a cap as it was meant or refuses it, on the tab that has the field', async ({
+  page,
+  api,
+  open,
+}) => {
+  await api.createAgent({ body: { ...SCOUT, monthlyBudgetCents: 500 } });
+  await open('agents/@scout/budget');
+  const cap = field(page, 'Monthly cap');
+  await cap.fill('0.001');
+  await openTab(page, 'Identity');
+  await button(page, 'Save').click();
+  await expect(cap).toBeFocused();
+  await expect(cap).toHaveValue('0.001');
+  await expect(cap).toHaveAccessibleDescription(/dollars and cents/);
+
+  await cap.clear();
+  await cap.pressSequentially('12,50');
+  await save(page);
+  expect(await api.getAgent({ id })).toMatchObject({ version: 2, monthlyBudgetCents: 1250 });
+});
+
+test('leads back from a moment before the agent was made', async ({ page, api, open }) => {
+  const agent = await api.createAgent({ body: SCOUT });
+  await open(`agents/${agent.id}?asOf=2020-01-01T00:00:00Z`);
+  await expect(page.getByText('There was no such agent at this moment')).toBeVisible();
+  await button(page, 'Back to now').click();
+  await expect(field(page, 'Title')).toHaveValue('Scout');
 });

@@ -1,4 +1,4 @@
-import { button, confirm, expect, field, row, test } from './fixtures';
+import { button, confirm, expect, field, goTo, openTab, row, test } from './fixtures';
 
 const COLLECTIONS = [
   { path: 'members', noun: 'member', name: 'group:qa', fields: { Subject: 'group:qa' } },
@@ -66,4 +66,78 @@ test("shows a webhook's secret once, and replaces it", async ({ page, api, open 
   await button(page, 'New secret').click();
   await confirm(page, 'Replace');
   await expect(secret).not.toHaveText(first);
+});
+
+test("a setting's save keeps someone else's change, and shows one that it would replace", async ({
+  page,
+  api,
+  open,
+}) => {
+  const put = (description, body) =>
+    api.putSkill({ slug: 'lint', body: { name: 'lint', description, body } });
+  const stored = () => api.getSkill({ slug: 'lint' });
+  await put('Old.', 'Old.');
+  await open('settings/skills');
+  await button(page, 'Edit lint').click();
+  await field(page, 'Description').fill('Mine.');
+  await put('Old.', 'Their body.');
+  await confirm(page, 'Save');
+  expect(await stored()).toMatchObject({ description: 'Mine.', body: 'Their body.' });
+
+  await expect(row(page, 'lint')).toContainText('Mine.');
+  await button(page, 'Edit lint').click();
+  await field(page, 'Description').fill('Mine again.');
+  await put('Theirs.', 'Their next body.');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('description to "Theirs."');
+  expect(await stored()).toMatchObject({ description: 'Theirs.' });
+  await confirm(page, 'Save');
+  expect(await stored()).toMatchObject({ description: 'Mine again.', body: 'Their next body.' });
+});
+
+test('adding a member again leaves their roles alone', async ({ page, api, open, workspace: ws }) => {
+  await api.putMember({ ws, subject: 'group:qa', body: { kind: 'human', roles: ['auditor'] } });
+  await open('settings/members');
+  await button(page, 'Add member').click();
+  await field(page, 'Subject').fill('group:qa ');
+  await button(page, 'Add').click();
+  await expect(field(page, 'Subject')).toHaveAccessibleDescription(/Is a member already/);
+  expect(await api.all('listMembers', { ws })).toContainEqual(
+    expect.objectContaining({ subject: 'group:qa', roles: ['auditor'] }),
+  );
+});
+
+test('a dialog asks before Escape, Back or a reload drops what was typed', async ({ page, open }) => {
+  await open('presence');
+  await goTo(page, 'Settings');
+  await openTab(page, 'Skills');
+  await button(page, 'Add skill').click();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog')).toBeHidden();
+
+  await button(page, 'Add skill').click();
+  await field(page, 'Body').fill('An hour of work.');
+  for (const leave of [() => page.keyboard.press('Escape'), () => page.evaluate(() => history.back())]) {
+    await leave();
+    await expect(button(page, 'Keep editing')).toBeFocused();
+    await page.keyboard.press('Enter');
+    await expect(field(page, 'Name')).toBeFocused();
+  }
+  const asked = page.waitForEvent('dialog').then((question) => question.dismiss());
+  await page.evaluate(() => void setTimeout(() => location.reload()));
+  await asked;
+  await expect(field(page, 'Body')).toHaveValue('An hour of work.');
+  await page.keyboard.press('Escape');
+  await confirm(page, 'Discard');
+  await expect(page).toHaveURL(/settings\/skills$/);
+});
+
+test("the workspace's guardrails say what the server decides by default", async ({ page, api, open }) => {
+  const { id } = await api.createAgent({ body: { name: 'scout', title: 'Scout' } });
+  const words = { allow: 'Allow', prompt: 'Ask a person', deny: 'Deny' };
+  const { items } = await api.getGuardrailMatrix({ id });
+  await open('settings/workspace');
+  await expect(page.getByRole('main').locator('[data-tone]')).toHaveText(
+    items.map(({ decision }) => words[decision]),
+  );
 });

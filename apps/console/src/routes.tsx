@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react';
 import { createBrowserRouter, Navigate, type DataRouter, type RouteObject } from 'react-router';
 import { AgentPage } from './agent/agent-page';
 import { AgentsPage } from './agents/agents-page';
@@ -10,7 +11,7 @@ import { RunPage } from './runs/run-page';
 import { RunsPage } from './runs/runs-page';
 import { InboxPage } from './self-edits/inbox-page';
 import { Needs } from './session/needs';
-import { workspacePath, type Permission } from './session/session';
+import { useCan, workspacePath, type Permission } from './session/session';
 import { BudgetPolicies } from './settings/budget-policies';
 import { Members } from './settings/members';
 import { Models } from './settings/models';
@@ -26,6 +27,10 @@ import { SpendPage } from './spend/spend-page';
 
 function needing(permission: Permission, children: RouteObject[]): RouteObject {
   return { element: <Needs permission={permission} />, children };
+}
+
+function Home(): ReactNode {
+  return <Navigate to={useCan('agents:read') ? 'presence' : 'settings'} replace />;
 }
 
 const SETTINGS: RouteObject[] = [
@@ -45,7 +50,7 @@ const SETTINGS: RouteObject[] = [
 ];
 
 const PAGES: RouteObject[] = [
-  { index: true, element: <Navigate to="presence" replace /> },
+  { index: true, Component: Home },
   needing('agents:read', [
     { path: 'presence', Component: PresencePage },
     { path: 'org-chart', Component: OrgChartPage },

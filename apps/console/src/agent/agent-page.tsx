@@ -1,15 +1,17 @@
-import { Stack } from '@mantine/core';
-import { IconAlertCircle, IconPencil } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
-import { Navigate, useLocation, useParams } from 'react-router';
+import { Center, Stack } from '@mantine/core';
+import { IconAlertCircle, IconHistory, IconPencil } from '@tabler/icons-react';
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import { Navigate, useLocation, useNavigate, useParams } from 'react-router';
 import { agentPath } from '../agents/agent-link';
+import { hasStatus } from '../api/query-client';
 import { useRead } from '../api/reads';
 import { fieldErrorsOf, FormContext, useFocusOnError } from '../forms/form';
 import { useAsOf, useAsOfSearch } from '../past/as-of';
-import { TimeControl } from '../past/time-control';
+import { PastButton, TimeControl } from '../past/time-control';
 import { RunList } from '../runs/run-list';
 import { useCan, useSession, type Permission } from '../session/session';
 import { NotFound } from '../shell/dead-ends';
+import { Empty } from '../ui/empty';
 import { LinkTabs } from '../ui/link-tabs';
 import { Loaded } from '../ui/loaded';
 import { AgentHeader } from './agent-header';
@@ -70,7 +72,16 @@ export function AgentPage(): ReactNode {
   return (
     <>
       <TimeControl />
-      <Loaded from={agent}>{(found) => <Editor key={`${found.id} ${asOf ?? ''}`} agent={found} />}</Loaded>
+      {asOf && hasStatus(agent.error, 404) ? (
+        <>
+          <Empty icon={IconHistory} title="There was no such agent at this moment" />
+          <Center>
+            <PastButton />
+          </Center>
+        </>
+      ) : (
+        <Loaded from={agent}>{(found) => <Editor key={`${found.id} ${asOf ?? ''}`} agent={found} />}</Loaded>
+      )}
     </>
   );
 }
@@ -82,14 +93,20 @@ function Editor({ agent }: { agent: Agent }): ReactNode {
   const draft = useDraft(agent);
   const readOnly = !useCan('agents:write') || agent.deletedAt !== null;
   const errors = fieldErrorsOf(draft.error);
-  const fields = useFocusOnError<HTMLDivElement>(draft.error);
+  const badTabs = errors.flatMap(({ path }) => tabOf(path) ?? []);
+  const fields = useFocusOnError<HTMLDivElement>(badTabs.includes(tab) && draft.error);
+  const navigate = useNavigate();
+  const showError = useEffectEvent(() => {
+    if (badTabs[0] && !badTabs.includes(tab)) void navigate(agentPath(agent.id, badTabs[0]));
+  });
+  useEffect(() => showError(), [draft.error]);
 
   const tabs = Object.entries(TABS).filter(
     ([, { needs, isPresentOnly }]) => (!needs || permissions.includes(needs)) && !(past && isPresentOnly),
   );
   const current = tabs.find(([name]) => name === tab)?.[1];
   const markOf = (name: string): ReactNode =>
-    errors.some(({ path }) => tabOf(path) === name) ? (
+    badTabs.includes(name) ? (
       <IconAlertCircle size={14} color="var(--bad)" role="img" aria-label="has an error" />
     ) : (
       draft.changed.some((field) => tabOf(field) === name) && (

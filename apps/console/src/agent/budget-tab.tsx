@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { useAll, useRead } from '../api/reads';
-import { ChoiceField, FieldGrid, MoneyField } from '../forms/fields';
+import { ChoiceField, FieldGrid } from '../forms/fields';
 import { useField } from '../forms/form';
+import { MoneyField } from '../forms/number-fields';
 import { useAsOf } from '../past/as-of';
 import { useCan } from '../session/session';
 import { SpendMeter } from '../spend/spend-meter';

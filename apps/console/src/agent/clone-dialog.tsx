@@ -37,7 +37,11 @@ export function CloneDialog({ agent: { id, name }, version: n, onClose }: Props)
       submit={async (body) =>
         api.cloneVersion({ id, n, body: { ...(isAdmin ? {} : await withoutAdminFields()), ...body } })
       }
-      onDone={(clone) => void navigate(agentPath(clone.id))}
+      onDone={(clone) => {
+        // A draft may keep the user on this page.
+        onClose();
+        void navigate(agentPath(clone.id));
+      }}
       onClose={onClose}
     >
       <TextField path="name" label="Name of the clone" withAsterisk data-autofocus />

@@ -1,7 +1,8 @@
 import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { FieldGrid, NumberField, TextField } from '../forms/fields';
+import { FieldGrid, TextField } from '../forms/fields';
 import { FormContext, useField, useForm } from '../forms/form';
+import { NumberField } from '../forms/number-fields';
 import { useCan } from '../session/session';
 import { Panel } from '../ui/panel';
 import type { Agent } from './draft';

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { useAll } from '../api/reads';
-import { ChoiceField, FieldGrid, NumberField, SuggestField, SwitchField } from '../forms/fields';
+import { ChoiceField, FieldGrid, SuggestField, SwitchField } from '../forms/fields';
 import { useField } from '../forms/form';
+import { NumberField } from '../forms/number-fields';
 import { Panel } from '../ui/panel';
 
 export function ModelTab(): ReactNode {

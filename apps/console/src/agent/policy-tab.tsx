@@ -1,16 +1,9 @@
 import { Button, NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useRead } from '../api/reads';
-import {
-  ChoiceField,
-  FieldGrid,
-  ListField,
-  NumberField,
-  SwitchField,
-  TextField,
-  type FieldProps,
-} from '../forms/fields';
+import { ChoiceField, FieldGrid, ListField, SwitchField, TextField, type FieldProps } from '../forms/fields';
 import { useField } from '../forms/form';
+import { NumberField } from '../forms/number-fields';
 import { valueAt } from '../forms/paths';
 import { useAsOf } from '../past/as-of';
 import { useCan } from '../session/session';

@@ -3,7 +3,9 @@ import { keepPreviousData, useInfiniteQuery, useQuery, type UseQueryResult } fro
 import { useSession } from '../session/session';
 
 /** What a view needs to know of a read, to show it or its absence. */
-export type Reading<T> = Pick<UseQueryResult<T>, 'data' | 'error'> & { refetch: () => unknown };
+export type Reading<T> = Outcome<T> & { refetch: () => Promise<Outcome<T>> };
+
+type Outcome<T> = Pick<UseQueryResult<T>, 'data' | 'error'>;
 
 export interface Pages<T> extends Reading<T[]> {
   hasMore: boolean;

@@ -53,13 +53,20 @@ export function AuditPage(): ReactNode {
           value={filter.type ?? []}
           onChange={(types) => setParams({ type: types.join(',') })}
         />
-        <MomentInput
-          label="From"
-          flex="1 1 auto"
-          value={from}
-          onChange={(time) => setParams({ from: time })}
-        />
-        <MomentInput label="Until" flex="1 1 auto" value={to} onChange={(time) => setParams({ to: time })} />
+        <Group gap="xs" flex="1 1 auto">
+          <MomentInput
+            label="From"
+            flex="1 1 auto"
+            value={from}
+            onChange={(time) => setParams({ from: time })}
+          />
+          <MomentInput
+            label="Until"
+            flex="1 1 auto"
+            value={to}
+            onChange={(time) => setParams({ to: time })}
+          />
+        </Group>
       </Group>
       <Group>
         <Switch

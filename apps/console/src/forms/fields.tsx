@@ -29,7 +29,7 @@ export interface FieldProps {
 }
 
 /** A field whose control holds a text, in which the empty one may stand for no value. */
-function useInput<T>(path: string, blank: FieldProps['blank']): Field<T | ''> {
+export function useInput<T>(path: string, blank: FieldProps['blank']): Field<T | ''> {
   const field = useField<T | '' | null | undefined>(path);
   const nothing = blank === 'null' ? null : undefined;
   return {
@@ -77,35 +77,6 @@ export function LongTextField({
       minRows={rows}
       maxRows={24}
       onChange={({ target }) => set(target.value)}
-    />
-  );
-}
-
-export function NumberField({ path, blank = 'null', ...input }: FieldProps): ReactNode {
-  const { set, ...field } = useInput<number>(path, blank);
-  return (
-    <TextInput
-      {...input}
-      {...field}
-      type="number"
-      step="any"
-      onChange={({ target }) => set(target.value && Number(target.value))}
-    />
-  );
-}
-
-/** Typed in dollars, and kept in cents. */
-export function MoneyField({ path, blank = 'null', ...input }: FieldProps): ReactNode {
-  const { set, value, ...field } = useInput<number>(path, blank);
-  return (
-    <TextInput
-      {...input}
-      {...field}
-      type="number"
-      step={0.01}
-      leftSection="$"
-      value={value === '' ? '' : value / 100}
-      onChange={({ target }) => set(target.value && Math.round(Number(target.value) * 100))}
     />
   );
 }

@@ -16,6 +16,15 @@ export const ACTIONS: Record<Schemas['ActionClass'], string> = {
   networkEgress: 'Reach the network',
 };
 
+/** What Muster decides where no rule does. The API tells it only for an agent, and a workspace may have none. */
+export const DEFAULTS: Record<Schemas['ActionClass'], Decision> = {
+  gitPush: 'prompt',
+  prCreate: 'prompt',
+  prPublish: 'prompt',
+  vendorSyncWrite: 'prompt',
+  networkEgress: 'allow',
+};
+
 const DECISIONS: Record<Decision, Look> = {
   allow: { label: 'Allow', tone: 'good', icon: IconCheck },
   prompt: { label: 'Ask a person', tone: 'warn', icon: IconHandStop },
@@ -32,7 +41,7 @@ interface Props {
   actionClass: Schemas['ActionClass'];
   about?: string;
   /** What is decided in the end. */
-  ruling?: Decision;
+  ruling: Decision;
   /** The rule at the level that this row sets. */
   rule?: Decision;
   /** The name of having no rule. */
@@ -49,7 +58,7 @@ export function RuleRow({ actionClass, about, ruling, rule, none, onChange }: Pr
         <TwoLines below={about}>{ACTIONS[actionClass]}</TwoLines>
       </div>
       <Group gap="sm">
-        {ruling && <Status {...DECISIONS[ruling]} />}
+        <Status {...DECISIONS[ruling]} />
         <NativeSelect
           aria-label={ACTIONS[actionClass]}
           data={[{ value: '', label: none }, ...choices]}

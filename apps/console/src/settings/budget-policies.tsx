@@ -3,7 +3,8 @@ import type { Schemas } from '@muster/client';
 import { IconCoins } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useAll } from '../api/reads';
-import { ChoiceField, FieldGrid, MoneyField, NumberField, SwitchField, TextField } from '../forms/fields';
+import { ChoiceField, FieldGrid, SwitchField, TextField } from '../forms/fields';
+import { MoneyField, NumberField } from '../forms/number-fields';
 import { useSession } from '../session/session';
 import { money } from '../ui/format';
 import { Collection } from './collection';
@@ -19,6 +20,7 @@ export function BudgetPolicies(): ReactNode {
       noun="policy"
       icon={IconCoins}
       from={useAll('listBudgetPolicies', {})}
+      idOf={({ id }) => id}
       nameOf={({ name }) => name ?? 'the unnamed policy'}
       columns={[
         { header: 'Policy', cell: ({ name }) => <Text fw={600}>{name ?? 'Unnamed'}</Text> },

@@ -1,8 +1,10 @@
 import { Button, Group, Text } from '@mantine/core';
 import { IconEye, IconPencil, IconPlus, IconTrash, type Icon } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
+import { rebase } from '../agent/rebase';
 import type { Reading } from '../api/reads';
 import { Confirm, FormDialog } from '../forms/form-dialog';
+import { same, valueAt } from '../forms/paths';
 import { useCan, type Permission } from '../session/session';
 import { DataTable, type Column } from '../ui/data-table';
 import { Empty } from '../ui/empty';
@@ -17,6 +19,7 @@ interface Props<Row, Values> {
   icon: Icon;
   needs?: Permission;
   from: Reading<Row[]>;
+  idOf: (row: Row) => string;
   nameOf: (row: Row) => string;
   columns: Column<Row>[];
   /** What the form starts with: for a row, or for a new one. */
@@ -28,13 +31,38 @@ interface Props<Row, Values> {
   removal: string;
 }
 
+interface Editing<Row> {
+  /** As it was when the dialog opened. */
+  row?: Row;
+  /** Someone else's change to it, of which the user has been told. */
+  told?: Row;
+}
+
 /** A list of settings, each of which is added, edited and removed in a dialog. */
 export function Collection<Row, Values>(props: Props<Row, Values>): ReactNode {
-  const { title, noun, nameOf, needs = 'settings:write' } = props;
+  const { title, noun, idOf, nameOf, valuesOf, needs = 'settings:write' } = props;
   const canWrite = useCan(needs);
-  const [editing, setEditing] = useState<{ row?: Row }>();
+  const [editing, setEditing] = useState<Editing<Row>>();
   const [removing, setRemoving] = useState<Row>();
   const verb = canWrite ? 'Edit' : 'View';
+
+  /** A save replaces the whole row, so what was typed is first laid over the row as it is now. */
+  async function save(typed: Values, { row, told }: Editing<Row>): Promise<unknown> {
+    if (!row) return props.save(typed);
+    const { data, error } = await props.from.refetch();
+    if (error) throw error;
+    const latest = data?.find((each) => idOf(each) === idOf(row));
+    if (!latest) throw new Error(`Not saved: someone removed this ${noun} while you were editing.`);
+    const theirs = valuesOf(latest);
+    const { values, clashes } = rebase(valuesOf(row), typed, theirs);
+    if (clashes.length === 0 || (told && same(valuesOf(told), theirs))) return props.save(values, latest);
+    setEditing((open) => open && { row, told: latest });
+    const changes = clashes.map((path) => `${path} to ${JSON.stringify(valueAt(theirs, path) ?? null)}`);
+    throw new Error(
+      `Not saved: while you were editing, someone changed ${changes.join(', and ')}. Save again to replace that with yours.`,
+    );
+  }
+
   const add = (
     <Button leftSection={<IconPlus size={16} />} onClick={() => setEditing({})}>
       Add {noun}
@@ -57,12 +85,7 @@ export function Collection<Row, Values>(props: Props<Row, Values>): ReactNode {
       <Heading title={title} about={props.about} action={canWrite && add} />
       <Loaded from={props.from} empty={<Empty icon={props.icon} title={`No ${title.toLowerCase()} yet`} />}>
         {(rows) => (
-          <DataTable
-            label={title}
-            rows={rows}
-            keyOf={(_, at) => at}
-            columns={[...props.columns, { cell: actions }]}
-          />
+          <DataTable label={title} rows={rows} keyOf={idOf} columns={[...props.columns, { cell: actions }]} />
         )}
       </Loaded>
       {editing && (
@@ -72,8 +95,8 @@ export function Collection<Row, Values>(props: Props<Row, Values>): ReactNode {
           size="lg"
           done="Saved"
           readOnly={!canWrite}
-          initial={props.valuesOf(editing.row)}
-          submit={(values) => props.save(values, editing.row)}
+          initial={valuesOf(editing.row)}
+          submit={(values) => save(values, editing)}
           onClose={() => setEditing(undefined)}
         >
           {props.fields(editing.row)}

@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core';
-import type { Schemas } from '@muster/client';
+import { MusterError, type Schemas } from '@muster/client';
 import { IconUsers } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useAll } from '../api/reads';
@@ -22,6 +22,22 @@ export function Members(): ReactNode {
     me,
     workspace: { id: ws },
   } = useSession();
+
+  /** The API adds and edits by one call, which would replace a member's roles unseen. */
+  async function save(
+    { subject: typed, ...body }: Schemas['Member'],
+    member?: Schemas['Member'],
+  ): Promise<unknown> {
+    const subject = member?.subject ?? typed.trim();
+    if (!member && (await api.all('listMembers', { ws })).some((each) => each.subject === subject)) {
+      const message = 'is a member already';
+      throw new MusterError(409, 'member_exists', `${subject} ${message}. Edit their roles in the list.`, [
+        { path: 'subject', message },
+      ]);
+    }
+    return api.putMember({ ws, subject, body });
+  }
+
   return (
     <Collection<Schemas['Member'], Schemas['Member']>
       title="Members"
@@ -29,6 +45,7 @@ export function Members(): ReactNode {
       noun="member"
       icon={IconUsers}
       from={useAll('listMembers', { ws })}
+      idOf={({ subject }) => subject}
       nameOf={({ subject }) => subject}
       columns={[
         {
@@ -65,7 +82,7 @@ export function Members(): ReactNode {
           />
         </>
       )}
-      save={({ subject, ...body }) => api.putMember({ ws, subject, body })}
+      save={save}
       remove={({ subject }) => api.deleteMember({ ws, subject })}
       removal="They lose these roles at once. What they did stays on record."
     />

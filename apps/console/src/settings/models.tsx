@@ -2,7 +2,8 @@ import type { Schemas } from '@muster/client';
 import { IconCpu } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useAll } from '../api/reads';
-import { FieldGrid, ListField, NumberField, TextField } from '../forms/fields';
+import { FieldGrid, ListField, TextField } from '../forms/fields';
+import { NumberField } from '../forms/number-fields';
 import { useSession } from '../session/session';
 import { count } from '../ui/format';
 import { None } from '../ui/time';
@@ -18,6 +19,7 @@ export function Models(): ReactNode {
       noun="model"
       icon={IconCpu}
       from={useAll('listModels', {})}
+      idOf={({ id }) => id}
       nameOf={({ modelId }) => modelId}
       columns={[
         {

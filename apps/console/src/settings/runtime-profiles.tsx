@@ -27,6 +27,7 @@ export function RuntimeProfiles(): ReactNode {
       noun="profile"
       icon={IconTerminal2}
       from={useAll('listRuntimeProfiles', {})}
+      idOf={({ id }) => id}
       nameOf={({ name }) => name}
       columns={[
         {

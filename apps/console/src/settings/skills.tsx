@@ -18,6 +18,7 @@ export function Skills(): ReactNode {
       icon={IconBook}
       needs="agents:write"
       from={useAll('listSkills', {})}
+      idOf={({ id }) => id}
       nameOf={({ id }) => id}
       columns={[
         { header: 'Skill', cell: ({ name, description }) => <TwoLines below={description}>{name}</TwoLines> },

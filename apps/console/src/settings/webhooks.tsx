@@ -42,6 +42,7 @@ export function Webhooks(): ReactNode {
         noun="webhook"
         icon={IconWebhook}
         from={useAll('listWebhooks', {})}
+        idOf={({ id }) => id}
         nameOf={({ url }) => url}
         columns={[
           {

@@ -4,7 +4,7 @@ import { useAll, useRead } from '../api/reads';
 import { useAction } from '../api/writes';
 import { SwitchField, TextField } from '../forms/fields';
 import { FormDialog } from '../forms/form-dialog';
-import { ACTIONS, RuleRow, type RuleChange } from '../guardrails/rule-row';
+import { ACTIONS, DEFAULTS, RuleRow, type RuleChange } from '../guardrails/rule-row';
 import { useCan, useSession } from '../session/session';
 import { DialogButton } from '../ui/dialog';
 import { Facts } from '../ui/facts';
@@ -89,7 +89,7 @@ function Guardrails(): ReactNode {
                 key={actionClass}
                 actionClass={actionClass}
                 about={actionClass}
-                ruling={decision}
+                ruling={decision ?? DEFAULTS[actionClass]}
                 rule={decision}
                 none="Default"
                 onChange={change.run}
