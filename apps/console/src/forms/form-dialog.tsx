@@ -60,7 +60,7 @@ export function FormDialog<Values, Result>(props: Props<Values, Result>): ReactN
           {write.error && <Notice tone="bad">{write.error.message}</Notice>}
           {isAsking && (
             <Group role="group" aria-label="Discard what you typed?" justify="end" gap="xs">
-              <Text fw={600} mr="auto">
+              <Text fw={600} flex={1}>
                 Discard what you typed?
               </Text>
               <Button variant="default" onClick={keepEditing} autoFocus>
