@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import { createLogger } from '@muster/operations';
 import { readSettings } from '@muster/settings';
 import { collectDefaultMetrics } from 'prom-client';
+import { keepHeapNearBudget } from './heap-budget';
 import { startMuster, untilBuilt } from './start';
 import { welcome } from './welcome';
 
@@ -18,8 +18,7 @@ export async function serve(): Promise<void> {
   const logger = createLogger(settings.logLevel);
   const say = (message: string): unknown => process.stdout.write(`${message}\n`);
   collectDefaultMetrics();
-  // With memory to spare, V8 would let garbage grow to three times what is in use before it collects.
-  setFlagsFromString('--heap-growing-percent=40');
+  keepHeapNearBudget();
 
   const muster = await startMuster(settings, { logger, progress: (step) => say(`${step}…`) });
   try {
