@@ -115,7 +115,7 @@ export const SAMPLE_TEAM: SampleAgent[] = [
         },
       },
     ],
-    runs: [...completed(690, 885), { status: 'running', liveness: 'blocked', costCents: 95 }],
+    runs: [...completed(690, 885), { status: 'completed', liveness: 'blocked', costCents: 95 }],
     guardrails: { gitPush: 'deny' },
   },
   {
