@@ -29,7 +29,7 @@ it('fills the workspace with a labelled sample team, once, and removes only that
   const { items } = await shell.json('demo');
   for (const { name, title } of items) expect(`${name}: ${title}`).toMatch(/^sample-.*\(sample\)$/);
   const states = (await shell.json('presence')).items.map(({ liveState }) => liveState);
-  expect(new Set(states)).toEqual(new Set(['running', 'failed', 'idle', 'neverRun']));
+  expect(new Set(states)).toEqual(new Set(['running', 'blocked', 'failed', 'idle', 'neverRun']));
   expect((await shell.json('demo')).items).toEqual(items.map((item) => ({ ...item, outcome: 'unchanged' })));
 
   await shell.text('demo --remove');

@@ -81,7 +81,10 @@ export async function openPlatform(
 
   const keyring = new Keyring(settings.keys ?? folder.masterKeys());
   const marks = new WriteMarks(tail);
-  const streams = new Streams({ log, tail, marks, clock, ids, snapshots: new MongoSnapshots(db, logger) });
+  const streams = new Streams(
+    { log, tail, marks, clock, ids, snapshots: new MongoSnapshots(db, logger) },
+    settings.cacheBytes,
+  );
   return {
     ...{ settings, clock, ids, logger, metrics, keyring, folder, log, tail, marks, streams, db },
     ...(await openIdentity(settings, folder, teardown)),

@@ -25,6 +25,8 @@ export abstract class Settings {
   abstract readonly keys?: NonEmpty<Buffer>;
   /** Requests a second for each caller. Zero is no limit. */
   abstract readonly rateLimit: number;
+  /** For the folded states of streams, measured as JSON. */
+  abstract readonly cacheBytes: number;
   /** Host names, addresses and CIDR ranges that webhooks may reach although they are private. */
   abstract readonly webhookAllow: string[];
   /** The `children` limits of an agent whose runtime policy does not set its own. */
@@ -97,6 +99,8 @@ export function readSettings(env: Environment): Settings {
     rateLimit:
       read('MUSTER_RATE_LIMIT', 'a whole number of requests a second, or 0 for no limit', toWhole(0, 1e9)) ??
       5_000,
+    cacheBytes:
+      2 ** 20 * (read('MUSTER_CACHE_MB', 'a whole number from 8 to 16384', toWhole(8, 16_384)) ?? 128),
     webhookAllow:
       read('MUSTER_WEBHOOK_ALLOW', 'host names, addresses or CIDR ranges, separated by commas', toTargets) ??
       [],

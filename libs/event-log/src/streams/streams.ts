@@ -15,8 +15,6 @@ import { CachedStream } from './cached-stream';
 import type { Snapshots } from './snapshots';
 import { StreamWriter, type Decide, type ExecuteOptions, type Outcome, type WriterServices } from './writer';
 
-const CACHE_BYTES = 96 * 1024 * 1024;
-
 /** Views ride through an election or a restart of the log. Past this, a revocation could go unseen too long. */
 const MAX_BLIND_MS = 30_000;
 
@@ -38,15 +36,16 @@ export type Freshness = 'view' | 'current';
 
 /** Folded streams: read them, and change them by decisions. */
 export class Streams {
-  private readonly idle = new LRUCache<string, AnyEntry>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: ({ cached }) => cached.weight,
-  });
+  private readonly idle: LRUCache<string, AnyEntry>;
 
   /** Safe from eviction, so that a stream never has two writers or two states in one process. */
   private readonly inUse = new Map<string, AnyEntry>();
 
-  constructor(private readonly services: StreamsServices) {
+  constructor(
+    private readonly services: StreamsServices,
+    cacheBytes: number,
+  ) {
+    this.idle = new LRUCache({ maxSize: cacheBytes, sizeCalculation: ({ cached }) => cached.weight });
     services.tail.on('event', ({ stream, revision }) => {
       (this.inUse.get(stream) ?? this.idle.peek(stream))?.cached.announce(revision);
     });
