@@ -19,7 +19,7 @@ export interface Target {
 /** A list is built once and gone through again and again. A function makes each call anew, which costs more. */
 export type Calls = Call[] | (() => Call);
 
-export type Extent = ({ seconds: number } | { calls: number }) & { connections?: number };
+export type Extent = { seconds: number } | { calls: number };
 
 /** Any answer but a success ends the benchmark: a refusal is quick, and would flatter the figures. */
 export async function load({ url, token, settle }: Target, calls: Calls, extent: Extent): Promise<Figures> {
@@ -31,7 +31,7 @@ export async function load({ url, token, settle }: Target, calls: Calls, extent:
   });
   const options: autocannon.Options = {
     url,
-    connections: extent.connections ?? CONNECTIONS,
+    connections: Math.min(CONNECTIONS, 'calls' in extent ? extent.calls : Infinity),
     requests: Array.isArray(calls)
       ? calls.map(requestOf)
       : [{ setupRequest: (request) => ({ ...request, ...requestOf(calls()) }) }],

@@ -2,7 +2,7 @@ import { bareAppends } from './bare-appends';
 import { delivery } from './delivery';
 import { atLeast, atMost, inTurns, median, printTable, printTargets } from './figures';
 import { Installation } from './installation';
-import { load } from './load';
+import { load, type Call } from './load';
 import type { Options } from './main';
 import type { Stack } from './stack';
 import { around, each, edits, PERSONA, reports } from './work';
@@ -31,7 +31,8 @@ export async function sideBySide(stack: Stack, { eventStoreUrl, rounds, seconds 
 
   const BODY = JSON.stringify(await muster.client.getPrompt({ id: 'agent-0' }));
   const bare = await stack.serve('tools/bench/bare-http.js', 'Listening', { BODY });
-  const prompts = each(AGENTS, (id) => ({ method: 'GET', path: `/v1/agents/${id}/prompt` }));
+  const promptOf = (id: string): Call => ({ method: 'GET', path: `/v1/agents/${id}/prompt` });
+  const prompts = each(AGENTS, promptOf);
   const [own, bareLog] = [muster.openLog('own'), muster.openLog('bare')];
   const [sample] = (await own.readStream('activity-bench:agent-0', { limit: 1, backwards: true })).events;
   if (!sample) throw new Error('No report was stored.');
@@ -43,6 +44,8 @@ export async function sideBySide(stack: Stack, { eventStoreUrl, rounds, seconds 
         each(AGENTS, (id) => ({ method: 'GET', path: `/agents/${id}` })),
         extent,
       ),
+    // The last round's edits have changed every prompt, so each is now rendered and stored.
+    'Prompt fetch, first after an edit': () => muster.write(around(AGENTS, promptOf), { calls: AGENTS }),
     'Prompt fetch': () => muster.read(prompts, extent),
     '`node:http`': () => load({ url: bare.url, token }, prompts, extent),
     'Baseline write': () => load(crud, updates({}), extent),

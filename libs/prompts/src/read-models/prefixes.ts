@@ -28,6 +28,9 @@ export class Prefixes {
     sizeCalculation: (rendering) => 2 * jsonBytes(rendering),
   });
 
+  /** After an edit, all of an agent's runners ask at once. */
+  private readonly underWay = new Map<string, Promise<Rendering>>();
+
   constructor(
     private readonly streams: Streams,
     private readonly history: AgentHistory,
@@ -40,13 +43,18 @@ export class Prefixes {
   async of(agent: Agent, version: number, origin: Origin): Promise<Rendering> {
     const library = await this.streams.view(skillLibrary, { workspaceId: agent.workspaceId });
     const key = `${qualifiedId(keyOf(agent))}:${version}:${library.version}`;
-    const cached = this.cache.get(key);
-    if (cached) return cached;
+    const known = this.cache.get(key) ?? this.underWay.get(key);
+    if (known) return known;
 
-    const rendering = this.render(version, await this.definitionAt(agent, version), library.entries);
-    await this.keep(keyOf(agent), rendering, origin);
-    this.cache.set(key, rendering);
-    return rendering;
+    const make = async (): Promise<Rendering> => {
+      const rendering = this.render(version, await this.definitionAt(agent, version), library.entries);
+      await this.keep(keyOf(agent), rendering, origin);
+      this.cache.set(key, rendering);
+      return rendering;
+    };
+    const making = make().finally(() => this.underWay.delete(key));
+    this.underWay.set(key, making);
+    return making;
   }
 
   /** What a run was given, though a skill may have changed since. */
