@@ -3,7 +3,7 @@ import { Pool } from 'undici';
 import { figuresOf, type Figures } from './figures';
 import type { Installation } from './installation';
 import { CONNECTIONS } from './load';
-import { reports } from './work';
+import { finishedRuns } from './work';
 
 /**
  * From the moment when a report is due to be sent until a subscriber has its event. Reports are sent on
@@ -17,7 +17,7 @@ export async function delivery(
 ): Promise<Figures> {
   const pool = new Pool(server.url, { connections: CONNECTIONS });
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-  const [total, next] = [Math.round(perSecond * seconds), reports(agents)];
+  const [total, next] = [Math.round(perSecond * seconds), finishedRuns(agents)];
   const due = new Map<string, number>();
   const latencies: number[] = [];
 

@@ -60,7 +60,7 @@ export async function growth(stack: Stack, options: Options): Promise<void> {
   printTargets([
     ...rows.map(([name, before, after]) => atMost(`${name}, slower by`, before / after, 1.3)),
     atMost('Start-up, slower by', largeStart / smallStart, 1.3),
-    atMost('Memory at its peak', Math.max(...memory), 400, 'MB'),
+    ...(memory.length > 0 ? [atMost('Memory at its peak', Math.max(...memory), 400, 'MB')] : []),
   ]);
 }
 

@@ -32,6 +32,12 @@ export function edits(agents: number): () => Call {
   }));
 }
 
+/** One report for each run, so each makes an event, whichever overtakes another. */
+export function finishedRuns(agents: number): () => Call {
+  const body = { status: 'completed', modelId: 'm', costCents: 1.5 };
+  return around(agents, (id) => ({ method: 'PUT', path: `/v1/agents/${id}/runs/${randomUUID()}`, body }));
+}
+
 /** Runs with random ids, each reported as running and, a few hundred calls later, as completed. */
 export function reports(agents: number): () => Call {
   const running: string[] = [];

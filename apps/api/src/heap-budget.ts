@@ -1,7 +1,7 @@
 import { constants, PerformanceObserver, type NodeGCPerformanceDetail } from 'node:perf_hooks';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
-const BUDGET_BYTES = 180 * 1024 * 1024;
+const BUDGET_BYTES = 210 * 1024 * 1024;
 
 /** With less room than this, collecting would take more time than serving. */
 const LEAST_GROWTH_PERCENT = 25;
