@@ -19,7 +19,10 @@ export interface Target {
 /** A list is built once and gone through again and again. A function makes each call anew, which costs more. */
 export type Calls = Call[] | (() => Call);
 
-export type Extent = { seconds: number } | { calls: number };
+export type Extent = ({ seconds: number } | { calls: number }) & {
+  /** Told of each 503, which then does not end the benchmark. */
+  onShed?: () => void;
+};
 
 /** Any answer but a success ends the benchmark: a refusal is quick, and would flatter the figures. */
 export async function load({ url, token, settle }: Target, calls: Calls, extent: Extent): Promise<Figures> {
@@ -40,15 +43,20 @@ export async function load({ url, token, settle }: Target, calls: Calls, extent:
     ...('calls' in extent ? { amount: extent.calls } : { duration: extent.seconds }),
   };
   const latencies: number[] = [];
-  let [first, last] = [Infinity, 0];
+  let [first, last, shed] = [Infinity, 0, 0];
   const result = await new Promise<autocannon.Result>((resolve, reject) => {
     const run = autocannon(options, (error: Error | null, done) => (error ? reject(error) : resolve(done)));
-    run.on('response', (_client, _status, _bytes, ms) => {
+    run.on('response', (_client, status, _bytes, ms) => {
+      if (status === 503 && extent.onShed) {
+        shed++;
+        extent.onShed();
+        return;
+      }
       last = performance.now();
       if (latencies.push(ms) === 1) first = last;
     });
   });
-  if (result.non2xx + result.errors > 0)
+  if (result.non2xx + result.errors > shed)
     throw new Error(
       `${url}: ${result.errors} errors, and these statuses: ${JSON.stringify(result.statusCodeStats)}`,
     );

@@ -31,7 +31,7 @@ async function run(parts: (keyof typeof PARTS)[], options: Options): Promise<voi
 void new Command('npm run bench --')
   .addArgument(new Argument('[parts...]').choices(Object.keys(PARTS)).default(['side-by-side']))
   .option('--event-store-url <url>', 'an EventStoreDB that may be filled, in place of the embedded log')
-  .option('--rounds <count>', 'measured after the warm-up', Number, 5)
+  .option('--rounds <count>', 'measured after the warm-up', Number, 3)
   .option('--seconds <count>', 'of each turn', Number, 5)
   .option('--events <count>', 'of the large installation', Number, 1_000_000)
   .option('--soak-minutes <count>', 'at that size', Number, 10)

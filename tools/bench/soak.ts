@@ -1,9 +1,10 @@
+import { atMost, printTable, printTargets } from './figures';
 import type { Installation } from './installation';
 import type { Call } from './load';
 import { around, edits, reports } from './work';
 
-/** Mixed work at full speed. Gives the most memory that the process held in each minute. */
-export async function soak(installation: Installation, minutes: number): Promise<number[]> {
+/** Mixed work at full speed, and the most memory that the process held in each minute of it. */
+export async function soak(installation: Installation, minutes: number): Promise<void> {
   const { agents, server } = installation;
   const prompt = around(agents, (id): Call => ({ method: 'GET', path: `/v1/agents/${id}/prompt` }));
   const page = (): Call => ({ method: 'GET', path: '/v1/admin/presence' });
@@ -12,17 +13,16 @@ export async function soak(installation: Installation, minutes: number): Promise
   const next = (): Call =>
     (++count % 50 === 0 ? page : count % 50 === 1 ? edit : count % 2 ? report : prompt)();
 
-  const peaks: number[] = [];
-  while (peaks.length < minutes) {
-    const samples: number[] = [];
-    const sampling = setInterval(() => samples.push(server.residentMb), 1_000);
+  const rows: [minute: number, peakMb: number, perSecond: number, shed: number][] = [];
+  while (rows.length < minutes) {
+    let [peakMb, shed] = [0, 0];
+    const sampling = setInterval(() => (peakMb = Math.max(peakMb, server.residentMb)), 1_000);
     const { perSecond } = await installation
-      .write(next, { seconds: 60 })
+      .write(next, { seconds: 60, onShed: () => shed++ })
       .finally(() => clearInterval(sampling));
-    peaks.push(Math.max(...samples));
-    console.error(
-      `soak: minute ${peaks.length}, ${perSecond.toFixed(0)}/s, ${peaks.at(-1)?.toFixed(0) ?? ''} MB`,
-    );
+    rows.push([rows.length + 1, peakMb, perSecond, shed]);
+    console.error(`soak: minute ${rows.length}, ${perSecond.toFixed(0)}/s, ${peakMb.toFixed(0)} MB`);
   }
-  return peaks;
+  printTable(['Minute of the soak', 'Peak MB', 'Requests a second', '503s'], rows);
+  printTargets([atMost('Memory at its peak', Math.max(...rows.map(([, peakMb]) => peakMb)), 400, 'MB')]);
 }

@@ -10,10 +10,10 @@ export function each(count: number, callFor: (agentId: string) => Call): Call[] 
   return Array.from({ length: count }, (_, index) => callFor(`agent-${index}`));
 }
 
-/** Goes round the agents, one call each. */
-export function around(count: number, callFor: (agentId: string) => Call): () => Call {
+/** Goes round the agents, with so many calls in a row for each. */
+export function around(count: number, callFor: (agentId: string) => Call, inARow = 1): () => Call {
   let next = 0;
-  return () => callFor(`agent-${next++ % count}`);
+  return () => callFor(`agent-${Math.floor(next++ / inARow) % count}`);
 }
 
 export function creations(): () => Call {
@@ -39,9 +39,9 @@ export function finishedRuns(agents: number): () => Call {
 }
 
 /** Runs with random ids, each reported as running and, a few hundred calls later, as completed. */
-export function reports(agents: number): () => Call {
+export function reports(agents: number, inARow = 1): () => Call {
   const running: string[] = [];
-  const begin = around(agents, (id) => {
+  const start = (id: string): Call => {
     const path = `/v1/agents/${id}/runs/${randomUUID()}`;
     running.push(path);
     return {
@@ -49,7 +49,8 @@ export function reports(agents: number): () => Call {
       path,
       body: { status: 'running', modelId: 'm', costCents: 0.25, inputTokens: 1200 },
     };
-  });
+  };
+  const begin = around(agents, start, inARow);
   const body = { status: 'completed', modelId: 'm', costCents: 1.5, inputTokens: 4800, outputTokens: 900 };
   return () => (running.length < 200 ? begin() : { method: 'PUT', path: running.shift() as string, body });
 }
