@@ -54,7 +54,7 @@ export function printTable(head: string[], rows: (string | number)[][]): void {
   const lines = [head, head.map(() => '---'), ...rows].map((cells) =>
     cells.map((cell) => (typeof cell === 'number' ? shown(cell) : cell)).join(' | '),
   );
-  console.log(`${lines.map((line) => `| ${line} |\n`).join('')}`);
+  console.log(lines.map((line) => `| ${line} |\n`).join(''));
 }
 
 export function atLeast(what: string, measured: number, target: number, unit = '×'): string[] {
