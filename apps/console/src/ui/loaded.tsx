@@ -24,7 +24,7 @@ export function Loaded<T>({ from, empty, children }: Props<T>): ReactNode {
         >
           <Group justify="space-between" gap="xs">
             {error.message}
-            <Button size="compact-sm" variant="default" onClick={() => refetch()}>
+            <Button size="compact-sm" variant="default" onClick={() => void refetch()}>
               Try again
             </Button>
           </Group>
