@@ -64,6 +64,38 @@ describe('a workspace that sends more than the log takes', () => {
     expect(await noisy.list('presence')).toMatchObject([{ spentCents: admitted }]);
   });
 
+  it('does no work for callers who hung up while they waited', async () => {
+    const admin = await muster.workspace();
+    const { id } = await admin.createAgent();
+    const over = new AbortController();
+    stall = { stream: `activity-${admin.workspaceId}:${id}`, over: once(over.signal, 'abort') };
+    const sockets = [];
+    const server = muster.running.app.getHttpServer();
+    const note = ({ socket }) => sockets.push(socket);
+    server.on('request', note);
+
+    const running = times(LANE_LIMITS.running, (index) =>
+      admin.report({ id }, `r${index}`, { costCents: 1 }),
+    );
+    await eventually(() => expect(sockets).toHaveLength(running.length));
+    const impatient = request(`${muster.url}/v1/agents/${id}/runs/late`, {
+      method: 'PUT',
+      headers: { ...admin.headers, 'content-type': 'application/json' },
+    });
+    impatient.on('error', () => {}).end('{"status": "running", "costCents": 1000}');
+    await eventually(() => expect(sockets).toHaveLength(running.length + 1));
+    server.off('request', note);
+    const gone = sockets.at(-1);
+    await admin.list('agents');
+    impatient.destroy();
+    await eventually(() => expect(gone.closed).toBe(true));
+
+    over.abort();
+    await Promise.all(running);
+    await eventually(() => expect(muster.logLines.join()).toContain('caller_gone'));
+    expect(await admin.list('presence')).toMatchObject([{ spentCents: running.length }]);
+  });
+
   it('may keep 500 event streams open, which take no turn from its requests', async () => {
     const admin = await muster.workspace();
     const open = async () => {

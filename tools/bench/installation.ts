@@ -5,11 +5,11 @@ import { EventStoreLog, pause, SqliteLog, type EventLog } from '@muster/event-lo
 import { DataFolder, LOCAL_ADMIN } from '@muster/local-stack';
 import { MongoClient } from 'mongodb';
 import type { Figures } from './figures';
-import { load, type Calls, type Extent } from './load';
+import { CONNECTIONS, load, type Call, type Calls, type Extent } from './load';
 import type { Server, Stack } from './stack';
 import { creations } from './work';
 
-/** One Muster, as `npm start` runs it, with a log and a database of its own. */
+/** One Muster, with a log and a database of its own, and a rate limit that one caller cannot reach. */
 export class Installation {
   server!: Server;
   client!: Muster;
@@ -63,6 +63,19 @@ export class Installation {
       calls,
       extent,
     );
+  }
+
+  /** For calls that each make an event. One that changed nothing would be quick, and flatter the figures. */
+  async store(next: () => Call, extent: Extent): Promise<Figures> {
+    const before = await this.events();
+    let sent = 0;
+    const counted = (): Call => {
+      sent++;
+      return next();
+    };
+    const figures = await this.write(counted, extent);
+    const stored = (await this.events()) - before;
+    return { ...figures, perSecond: figures.perSecond * Math.min(1, stored / (sent - CONNECTIONS)) };
   }
 
   async settle(): Promise<void> {

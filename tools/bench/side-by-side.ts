@@ -49,9 +49,9 @@ export async function sideBySide(stack: Stack, { eventStoreUrl, rounds, seconds 
     'Prompt fetch': () => muster.read(prompts, extent),
     '`node:http`': () => load({ url: bare.url, token }, prompts, extent),
     'Baseline write': () => load(crud, updates({}), extent),
-    'Run reports, many agents': () => muster.write(many, extent),
-    'Run reports, one agent': () => muster.write(one, extent),
-    'Profile edits': () => muster.write(editing, extent),
+    'Run reports, many agents': () => muster.store(many, extent),
+    'Run reports, one agent': () => muster.store(one, extent),
+    'Profile edits': () => muster.store(editing, extent),
     'Bare appends': () => bareAppends(bareLog, sample, seconds),
   });
   await Promise.all([own.close(), bareLog.close()]);

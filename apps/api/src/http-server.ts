@@ -51,7 +51,11 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
   await fastify.register(cookie, { hook: false });
   addHooks(fastify, platform);
 
-  app.useGlobalGuards(app.get(AccessGuard), new OverloadGuard(platform.settings.rateLimit), new InputGuard());
+  app.useGlobalGuards(
+    app.get(AccessGuard),
+    new OverloadGuard(platform.settings.rateLimit, fastify.server),
+    new InputGuard(),
+  );
   app.useGlobalPipes(new ValidationPipe());
   app.useGlobalFilters(new ProblemFilter());
   serveOpenApi(app);

@@ -1,6 +1,8 @@
-import { Unavailable } from '@muster/kernel';
+import type { Server } from 'node:net';
+import { Refused, Unavailable } from '@muster/kernel';
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Doorway } from './doorway';
 import { Lanes } from './lanes';
 import { RateLimit } from './rate-limit';
 
@@ -23,8 +25,10 @@ declare module 'fastify' {
 export class OverloadGuard implements CanActivate {
   private readonly lanes = new Lanes(LANE_LIMITS);
   private readonly rateLimit: RateLimit;
+  private readonly doorway: Doorway;
 
-  constructor(perSecond: number) {
+  constructor(perSecond: number, server: Server) {
+    this.doorway = new Doorway(server);
     this.rateLimit = new RateLimit(perSecond);
   }
 
@@ -47,14 +51,20 @@ export class OverloadGuard implements CanActivate {
       const cause = reply.failure?.cause;
       this.lanes.leave(lane, isOutage(cause) ? cause : undefined);
     };
+    if (this.doorway.clearing) await this.doorway.clearing;
+    if (reply.raw.destroyed) {
+      request.leaveLane();
+      throw new Refused('rate_limited', 'caller_gone', 'The caller hung up before its turn.');
+    }
     // An answer that a handler writes itself passes no hook.
-    if (reply.raw.destroyed) request.leaveLane();
-    else reply.raw.on('close', () => request.leaveLane?.());
+    reply.raw.on('close', () => request.leaveLane?.());
     return true;
   }
 }
 
-/** `busy` is about one stream, and says nothing of the next request. */
+/** Any other 503 is about one stream, secret or read model, and says nothing of the next request. */
 function isOutage(cause: unknown): cause is Unavailable {
-  return cause instanceof Unavailable && cause.code !== 'busy';
+  return (
+    cause instanceof Unavailable && ['event_log_unavailable', 'read_models_unavailable'].includes(cause.code)
+  );
 }
