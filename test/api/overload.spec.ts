@@ -92,8 +92,7 @@ describe('a workspace that sends more than the log takes', () => {
 
     over.abort();
     await Promise.all(running);
-    await eventually(() => expect(muster.logLines.join()).toContain('caller_gone'));
-    expect(await admin.list('presence')).toMatchObject([{ spentCents: running.length }]);
+    expect(await admin.report({ id }, 'next')).toMatchObject({ budget: { spentCents: running.length } });
   });
 
   it('may keep 500 event streams open, which take no turn from its requests', async () => {

@@ -50,7 +50,8 @@ export class CachedStream<State, E extends DomainEvent> {
   }
 
   async view(): Promise<Folded<State>> {
-    if (!this.ready) await this.refreshing;
+    // With no read under way this must not yield, or all who ask at once would each start one.
+    if (!this.ready && this.refreshing) await this.refreshing;
     return this.ready ?? this.current();
   }
 
