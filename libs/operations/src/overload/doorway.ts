@@ -23,8 +23,9 @@ export class Doorway {
   private async untilNoneCome(): Promise<void> {
     await nextTurn();
     const deadline = performance.now() + MAX_HOLD_MS;
-    for (let seen = 0; seen !== this.accepted && performance.now() < deadline; await nextTurn()) {
+    for (let seen = 0; seen !== this.accepted && performance.now() < deadline;) {
       seen = this.accepted;
+      await nextTurn();
     }
   }
 }
