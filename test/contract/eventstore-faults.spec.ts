@@ -46,6 +46,17 @@ it('stores each append once when the call that they share breaks', async () => {
   expect(await Promise.all(streams.map(read))).toMatchObject(positions.map((position) => [{ position }]));
 });
 
+it('sends an append once while it is in flight, however many ask for it', async () => {
+  const sent = jest.spyOn(log.batches, 'append');
+  const events = [{ id: randomUUID(), type: 'Happened', data: {}, metadata: {} }];
+  const positions = await Promise.all(
+    times(2, () => log.append({ stream, expectedRevision: NO_STREAM, events })),
+  );
+  expect(sent).toHaveBeenCalledTimes(1);
+  expect(positions).toEqual(times(2, () => positions[0]));
+  expect(await read()).toMatchObject([{ position: positions[0] }]);
+});
+
 it('reports a conflict when the retry finds that another writer came first', async () => {
   await appendOne();
   await store.order({ faults: { append: ['not-leader'] } });

@@ -31,6 +31,7 @@ interface Call extends AsyncIterable<esdb.ResolvedEvent> {
 export class EventStoreLog extends EventLog {
   private readonly connection: EventStoreConnection;
   private readonly batches: BatchAppender;
+  private readonly inFlight = new Map<string, Promise<Position>>();
 
   constructor(
     url: string,
@@ -42,8 +43,16 @@ export class EventStoreLog extends EventLog {
   }
 
   /** After a lost reply the very same batch is sent again: success then means that it is stored once. */
+  /** The server leaves a repeat of an append in flight unanswered for 2 s, so the two share one call. */
   async append(append: Append): Promise<Position> {
     assertAppendable(append);
+    const key = [append.stream, append.expectedRevision, ...append.events.map(({ id }) => id)].join(' ');
+    const sending = this.inFlight.get(key) ?? this.send(append).finally(() => this.inFlight.delete(key));
+    this.inFlight.set(key, sending);
+    return sending;
+  }
+
+  private async send(append: Append): Promise<Position> {
     const sent = { ...append, stream: this.prefix + append.stream };
     try {
       const { position } = await this.connection.call(({ abandoned }) =>
