@@ -42,7 +42,6 @@ export class EventStoreLog extends EventLog {
     this.batches = new BatchAppender(this.connection.client);
   }
 
-  /** After a lost reply the very same batch is sent again: success then means that it is stored once. */
   /** The server leaves a repeat of an append in flight unanswered for 2 s, so the two share one call. */
   async append(append: Append): Promise<Position> {
     assertAppendable(append);
@@ -52,6 +51,7 @@ export class EventStoreLog extends EventLog {
     return sending;
   }
 
+  /** After a lost reply the very same batch is sent again: success then means that it is stored once. */
   private async send(append: Append): Promise<Position> {
     const sent = { ...append, stream: this.prefix + append.stream };
     try {
