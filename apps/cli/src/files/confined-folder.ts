@@ -1,11 +1,12 @@
 import { lstat, mkdir, readFile, readlink, rmdir, symlink, unlink, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { sha256 } from '@muster/kernel';
 import { Failure, unlessAbsent } from '../failure';
 import { replace } from '../output/files';
-import { hashOf, type Entry } from './sync-plan';
+import type { Entry } from './sync-plan';
 
 export function fingerprintOf(entry: Entry): string {
-  return 'content' in entry ? hashOf(entry.content) : `link to ${entry.linkTo}`;
+  return 'content' in entry ? sha256(entry.content) : `link to ${entry.linkTo}`;
 }
 
 /** A folder in which nothing is read, written or removed by way of a link, and so nothing outside it. */
@@ -17,7 +18,7 @@ export class ConfinedFolder {
     const place = await this.locate(path);
     const found = await lstat(place).catch(unlessAbsent);
     if (!found) return undefined;
-    if (found.isFile()) return hashOf(await readFile(place));
+    if (found.isFile()) return sha256(await readFile(place));
     if (!found.isSymbolicLink()) throw new Failure('conflict', `${path} is neither a file nor a link.`);
     const target = relative(this.root, resolve(dirname(place), await readlink(place)));
     return fingerprintOf({ path, linkTo: target.split(sep).join('/') });

@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Schemas } from '@muster/client';
-import { foldCase } from '@muster/kernel';
+import { foldCase, sha256 } from '@muster/kernel';
 
 /** Holds the skills that the links lead to, and the record of what was written. */
 export const SYNC_FOLDER = '.muster-sync';
@@ -65,12 +64,8 @@ export function folderNames(names: string[]): (name: string) => string {
       PORTABLE.test(name) && !RESERVED_ON_WINDOWS.test(name) && Buffer.byteLength(name) <= MAX_NAME_BYTES;
     if (isPortable && alike.get(foldCase(name)) === 1) return name;
     const readable = Array.from(name.replace(/[^\p{L}\p{M}\p{N}-]/gu, '_')).slice(0, 32);
-    return `${readable.join('')}~${hashOf(name).slice(0, 8)}`;
+    return `${readable.join('')}~${sha256(name).slice(0, 8)}`;
   };
-}
-
-export function hashOf(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('hex');
 }
 
 /** A JSON string is also a YAML one. */

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import {
   canonicalJson,
   omit,
   own,
   Refused,
+  sha256,
   type DomainEvent,
   type Ids,
   type Origin,
@@ -173,5 +173,5 @@ function byIds(idempotency: IdempotencyKey): IdempotencyKey {
 
 function claimKey({ workspaceId, actor }: Repeatable, { route, params, key }: IdempotencyKey): StreamKey {
   const scope = [actor.kind === 'agent', actor.id, `${route} ${JSON.stringify(params)}`, key];
-  return { workspaceId, id: createHash('sha256').update(canonicalJson(scope)).digest('hex') };
+  return { workspaceId, id: sha256(canonicalJson(scope)) };
 }
