@@ -1,4 +1,4 @@
-import canonicalize from 'canonicalize';
+import { configure } from 'safe-stable-stringify';
 
 export type Json = string | number | boolean | null | Json[] | JsonObject;
 
@@ -6,9 +6,11 @@ export interface JsonObject {
   [key: string]: Json;
 }
 
-/** RFC 8785. */
+const stringifySorted = configure({ strict: true });
+
+/** RFC 8785, which is JavaScript's own JSON with the keys sorted. */
 export function canonicalJson(value: unknown): string {
-  return canonicalize(value) ?? 'null';
+  return stringifySorted(value) ?? 'null';
 }
 
 export function sameJson(a: unknown, b: unknown): boolean {
@@ -44,6 +46,10 @@ export function pick<T extends object, K extends keyof T>(value: T, keys: readon
 
 export function omit<T extends object, K extends keyof T>(value: T, keys: readonly K[]): Omit<T, K> {
   return Object.fromEntries(Object.entries(value).filter(([key]) => !keys.includes(key as K))) as Omit<T, K>;
+}
+
+export function mapValues<T, U>(record: Record<string, T>, map: (value: T) => U): Record<string, U> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
 }
 
 /** RFC 7396. Neither argument is changed. */
