@@ -1,6 +1,6 @@
 import { isObject, Refused, type FieldError } from '@muster/kernel';
 import type { ArgumentMetadata, PipeTransform } from '@nestjs/common';
-import { validateSync, type ValidationError } from 'class-validator';
+import { failuresOf } from './failures';
 import { fieldsOf, ignoredBy, type Field, type Shape } from './shape';
 
 const MAX_ERRORS = 100;
@@ -47,14 +47,6 @@ function parseAt(path: string, shape: Shape, value: unknown, errors: FieldError[
       : parseAt(pathOf(name), nested, member, errors);
   }
   return given;
-}
-
-function failuresOf(shape: Shape, given: Record<string, unknown>): ValidationError[] {
-  // class-validator searches the rules of every class on each call, and most queries are empty.
-  const hasWork = [...fieldsOf(shape)].some(([name, { options }]) => name in given || !options.optional);
-  return hasWork
-    ? validateSync(Object.assign(Object.create(shape.prototype as object) as object, given))
-    : [];
 }
 
 function fromQuery(shape: Shape, query: Record<string, unknown>): Record<string, unknown> {
