@@ -107,13 +107,27 @@ export function eventBytes({ id, type, data, metadata }: NewEvent): number {
   return Buffer.byteLength(JSON.stringify([id, type, data, metadata]));
 }
 
+/** An append whose data and metadata are JSON text. */
+export interface EncodedAppend extends Append {
+  events: Record<keyof NewEvent, string>[];
+}
+
 /** Stops, before they leave the process, the appends that a store would mishandle. */
-export function assertAppendable({ stream, events }: Append): void {
+export function encode({ stream, expectedRevision, events }: Append): EncodedAppend {
   if (events.length === 0) throw new RangeError(`An append to ${stream} has no events.`);
-  const bytes = events.reduce((sum, event) => sum + eventBytes(event), 0);
+  const encoded = events.map(({ id, type, data, metadata }) => ({
+    id,
+    type,
+    data: JSON.stringify(data),
+    metadata: JSON.stringify(metadata),
+  }));
+  const bytes = encoded
+    .flatMap(Object.values<string>)
+    .reduce((sum, text) => sum + Buffer.byteLength(text), 0);
   if (bytes > MAX_APPEND_BYTES) {
     throw new RangeError(`An append to ${stream} has ${bytes} bytes; the limit is ${MAX_APPEND_BYTES}.`);
   }
+  return { stream, expectedRevision, events: encoded };
 }
 
 /** Gathers events until a read's limit or `MAX_SLICE_BYTES` is reached. */

@@ -39,7 +39,7 @@ export const activityStream: StreamKind<Activity, ActivityEvent> = {
   },
   evolve,
   snapshot: {
-    version: 4,
+    version: 5,
     restore(json) {
       const saved = json as Omit<Activity, 'openSpaces'> & { openSpaces: Record<string, string> };
       return {

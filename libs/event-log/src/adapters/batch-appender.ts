@@ -5,10 +5,14 @@ import { createStreamIdentifier, createUUID, parseUUID } from '@eventstore/db-cl
 import { Empty, UUID } from '@eventstore/db-client/generated/shared_pb';
 import { StreamsClient } from '@eventstore/db-client/generated/streams_grpc_pb';
 import { BatchAppendReq, type BatchAppendResp } from '@eventstore/db-client/generated/streams_pb';
-import { NO_STREAM, type Append, type NewEvent } from '../port';
+import { NO_STREAM, type Append, type EncodedAppend } from '../port';
+import type { Attempt } from './eventstore-connection';
 
 /** After a failure the plain call takes over for this long. It is the one that finds a new leader. */
 const REST_MS = 5_000;
+
+/** gRPC sends one message of a call in each turn of the event loop, so a single call would be a queue. */
+const CALLS = 8;
 
 type Call = ReturnType<StreamsClient['batchAppend']>;
 
@@ -23,18 +27,19 @@ interface ClientInternals {
 }
 
 interface Channel {
-  call: Promise<Call>;
+  calls: Promise<Call>[];
   waiting: Map<string, (answer: BatchAppendResp | Error) => void>;
 }
 
 /**
- * Sends all appends down one open BatchAppend call, which costs far less than a call for each. The client
+ * Sends all appends down a few open BatchAppend calls, which costs far less than a call for each. The client
  * has this transport too, but there one failure ends the appends of every connection in the process, and a
  * reply that comes late throws uncaught.
  */
 export class BatchAppender {
   private channel?: Channel;
   private failedAt = -Infinity;
+  private sent = 0;
 
   constructor(private readonly client: EventStoreDBClient) {}
 
@@ -43,12 +48,12 @@ export class BatchAppender {
   }
 
   /** Gives no position for an append that the server knows from its index alone. */
-  async append(append: Append, abandoned: AbortSignal): Promise<{ position?: Position }> {
+  async append(append: EncodedAppend, attempt: Attempt): Promise<{ position?: Position }> {
     const [channel, id] = [(this.channel ??= this.open()), randomUUID()];
-    abandoned.onabort = () => this.fail(channel, new Error('The append was abandoned.'));
+    attempt.onAbandoned = () => this.fail(channel, new Error('The append was abandoned.'));
     const answer = await new Promise<BatchAppendResp | Error>((resolve) => {
       channel.waiting.set(id, resolve);
-      channel.call
+      (channel.calls[this.sent++ % CALLS] as Promise<Call>)
         .then((call) => call.write(toRequest(append, id)))
         .catch((error: unknown) => this.fail(channel, error as Error));
     });
@@ -82,7 +87,7 @@ export class BatchAppender {
         .on('error', (error) => this.fail(channel, error))
         .on('end', () => this.fail(channel, new Error('The server ended the call.'))),
     );
-    const channel: Channel = { call: create(), waiting: new Map() };
+    const channel: Channel = { calls: Array.from({ length: CALLS }, create), waiting: new Map() };
     return channel;
   }
 
@@ -91,11 +96,11 @@ export class BatchAppender {
     this.channel = undefined;
     this.failedAt = performance.now();
     for (const settle of channel.waiting.values()) settle(new Error('The append call broke.', { cause }));
-    channel.call.then((call) => call.cancel()).catch(() => undefined);
+    for (const opened of channel.calls) opened.then((call) => call.cancel()).catch(() => undefined);
   }
 }
 
-function toRequest({ stream, expectedRevision, events }: Append, id: string): BatchAppendReq {
+function toRequest({ stream, expectedRevision, events }: EncodedAppend, id: string): BatchAppendReq {
   const options = new BatchAppendReq.Options().setStreamIdentifier(createStreamIdentifier(stream));
   if (expectedRevision === NO_STREAM) options.setNoStream(new Empty());
   else options.setStreamPosition(String(expectedRevision));
@@ -106,11 +111,16 @@ function toRequest({ stream, expectedRevision, events }: Append, id: string): Ba
     .setIsFinal(true);
 }
 
-function toMessage({ id, type, data, metadata }: NewEvent): BatchAppendReq.ProposedMessage {
+function toMessage({
+  id,
+  type,
+  data,
+  metadata,
+}: EncodedAppend['events'][number]): BatchAppendReq.ProposedMessage {
   const message = new BatchAppendReq.ProposedMessage()
     .setId(new UUID().setString(id))
-    .setData(Buffer.from(JSON.stringify(data)))
-    .setCustomMetadata(Buffer.from(JSON.stringify(metadata)));
+    .setData(Buffer.from(data))
+    .setCustomMetadata(Buffer.from(metadata));
   message.getMetadataMap().set('type', type).set('content-type', 'application/json');
   return message;
 }

@@ -17,8 +17,10 @@ const RETRY_PAUSE_MS = 100;
 /** Answers, as opposed to failures to get one. Asking again would change nothing. */
 const FINAL_ERRORS = [WrongExpectedVersionError, StreamDeletedError, MaxAppendSizeExceededError];
 
+/** One try at a call. It has no AbortSignal, as making one costs a tenth of an append. */
 export interface Attempt {
-  abandoned: AbortSignal;
+  /** Set by the work, to end what it has under way. */
+  onAbandoned?: () => unknown;
   /** Says that the server has just sent something. */
   heard?: () => unknown;
 }
@@ -62,12 +64,12 @@ export class EventStoreConnection {
 /** Reads ignore deadlines, so the timer is our own. It times silence, since a long read is no outage. */
 function attempt<T>(work: (attempt: Attempt) => Promise<T>, silenceMs: number): Promise<T> {
   return new Promise((resolve, reject) => {
-    const abandon = new AbortController();
+    const current: Attempt = { heard: () => timer.refresh() };
     const timer = setTimeout(() => {
       reject(new Error('The call timed out.'));
-      abandon.abort();
+      current.onAbandoned?.();
     }, silenceMs);
-    void work({ abandoned: abandon.signal, heard: () => timer.refresh() })
+    void work(current)
       .then(resolve, reject)
       .finally(() => clearTimeout(timer));
   });

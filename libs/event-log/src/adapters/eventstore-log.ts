@@ -1,7 +1,6 @@
 import * as esdb from '@eventstore/db-client';
 import {
-  assertAppendable,
-  eventBytes,
+  encode,
   EventLog,
   fromPosition,
   LOG_TIMEOUT_MS,
@@ -21,6 +20,8 @@ import { BatchAppender } from './batch-appender';
 import { EventStoreConnection, type Attempt } from './eventstore-connection';
 
 export { assertConnectionString } from './eventstore-connection';
+
+const BYTES_PER_KEY = 16;
 
 interface Call extends AsyncIterable<esdb.ResolvedEvent> {
   on(event: 'error', listener: () => void): unknown;
@@ -44,7 +45,6 @@ export class EventStoreLog extends EventLog {
 
   /** The server leaves a repeat of an append in flight unanswered for 2 s, so the two share one call. */
   async append(append: Append): Promise<Position> {
-    assertAppendable(append);
     const key = [append.stream, append.expectedRevision, ...append.events.map(({ id }) => id)].join(' ');
     const sending = this.inFlight.get(key) ?? this.send(append).finally(() => this.inFlight.delete(key));
     this.inFlight.set(key, sending);
@@ -54,9 +54,10 @@ export class EventStoreLog extends EventLog {
   /** After a lost reply the very same batch is sent again: success then means that it is stored once. */
   private async send(append: Append): Promise<Position> {
     const sent = { ...append, stream: this.prefix + append.stream };
+    const encoded = encode(sent);
     try {
-      const { position } = await this.connection.call(({ abandoned }) =>
-        this.batches.isResting ? this.appendAlone(sent) : this.batches.append(sent, abandoned),
+      const { position } = await this.connection.call((attempt) =>
+        this.batches.isResting ? this.appendAlone(sent) : this.batches.append(encoded, attempt),
       );
       return position ? toPosition(position.commit, position.prepare) : await this.positionOfRepeated(append);
     } catch (error) {
@@ -117,20 +118,24 @@ export class EventStoreLog extends EventLog {
   }
 
   async *subscribe(after: Position | undefined, signal: AbortSignal): AsyncGenerator<RecordedEvent> {
+    if (signal.aborted) return;
     const { client, callOptions } = this.connection;
     const subscription = client.subscribeToAll({
       ...callOptions,
       fromPosition: after === undefined ? esdb.START : fromPosition(after),
       filter: this.prefix ? esdb.streamNameFilter({ prefixes: [this.prefix] }) : esdb.excludeSystemEvents(),
     });
+    const attempt: Attempt = {};
+    const abandon = (): unknown => attempt.onAbandoned?.();
+    signal.addEventListener('abort', abandon);
     try {
-      for await (const record of records(subscription, () => subscription.unsubscribe(), {
-        abandoned: signal,
-      })) {
+      for await (const record of records(subscription, () => subscription.unsubscribe(), attempt)) {
         if (this.isOurs(record)) yield this.toEvent(record);
       }
     } catch (error) {
       if (!signal.aborted) throw logUnavailable(error);
+    } finally {
+      signal.removeEventListener('abort', abandon);
     }
     if (!signal.aborted) throw logUnavailable(new Error('The server ended the subscription.'));
   }
@@ -209,7 +214,7 @@ export class EventStoreLog extends EventLog {
       stream: record.streamId.slice(this.prefix.length),
       revision: Number(record.revision),
       position: positionOf(record),
-      bytes: eventBytes(record),
+      bytes: roughBytes(data) + roughBytes(metadata),
     };
   }
 }
@@ -218,24 +223,28 @@ export class EventStoreLog extends EventLog {
 async function* records(
   call: Call,
   cancel: () => Promise<void>,
-  { abandoned, heard }: Attempt,
+  attempt: Attempt,
 ): AsyncGenerator<esdb.RecordedEvent> {
-  const abandon = (): unknown => call.destroy(new Error('The call was abandoned.'));
+  attempt.onAbandoned = () => call.destroy(new Error('The call was abandoned.'));
   // An error that comes once iteration has stopped would be uncaught.
   call.on('error', () => undefined);
-  abandoned.addEventListener('abort', abandon);
-  if (abandoned.aborted) abandon();
   let ended = false;
   try {
     for await (const { event } of call) {
-      heard?.();
+      attempt.heard?.();
       if (event) yield event;
     }
     ended = true;
   } finally {
-    abandoned.removeEventListener('abort', abandon);
     if (!ended) cancel().catch(() => undefined);
   }
+}
+
+/** The client does not say how large a record was, and writing it out again costs as much as reading it. */
+function roughBytes(value: unknown): number {
+  if (typeof value === 'string') return value.length;
+  if (typeof value !== 'object' || value === null) return 0;
+  return Object.values(value).reduce<number>((sum, member) => sum + BYTES_PER_KEY + roughBytes(member), 0);
 }
 
 function positionOf({ position, streamId }: esdb.RecordedEvent): Position {

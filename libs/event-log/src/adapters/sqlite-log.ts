@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import {
-  assertAppendable,
+  encode,
   EventLog,
   fromPosition,
   LOG_TIMEOUT_MS,
@@ -11,6 +11,7 @@ import {
   toPosition,
   WrongRevision,
   type Append,
+  type EncodedAppend,
   type Position,
   type ReadOptions,
   type RecordedEvent,
@@ -25,6 +26,9 @@ const FORMAT_VERSION = 1;
 const POLL_MS = 20;
 
 const BUSY_PAUSE_MS = 6;
+
+/** The system caches the file too. */
+const CACHE_KB = 6_000;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS events (
@@ -50,22 +54,25 @@ const QUERIES = {
   truncate: 'DELETE FROM events WHERE stream = ? AND revision < ?',
 };
 
-interface Row {
-  position: number;
-  stream: string;
-  revision: number;
-  id: string;
-  type: string;
-  data: string;
-  metadata: string;
-}
+type Row = [
+  position: number,
+  stream: string,
+  revision: number,
+  id: string,
+  type: string,
+  data: string,
+  metadata: string,
+];
 
 /** The embedded log: one SQLite file, which several processes may share. */
 export class SqliteLog extends EventLog {
   private readonly db: Database.Database;
   private readonly sql: Record<keyof typeof QUERIES, Database.Statement>;
+  private readonly insertAll: Database.Transaction<
+    (appends: EncodedAppend[]) => (Position | WrongRevision)[]
+  >;
   private readonly appended = new Signal();
-  private group?: { appends: Append[]; results: Promise<(Position | WrongRevision)[]> };
+  private group?: { appends: EncodedAppend[]; results: Promise<(Position | WrongRevision)[]> };
 
   constructor(file: string) {
     super();
@@ -75,18 +82,20 @@ export class SqliteLog extends EventLog {
     this.db.pragma('journal_mode = WAL');
     this.db.pragma('synchronous = FULL');
     this.db.pragma('secure_delete = ON');
+    this.db.pragma(`cache_size = -${CACHE_KB}`);
     if (version < FORMAT_VERSION) this.db.exec(SCHEMA);
     // SQLite would wait for another process's lock with the event loop blocked. `patiently` waits instead.
     this.db.pragma('busy_timeout = 0');
     const prepared = Object.entries(QUERIES).map(([name, query]) => [name, this.db.prepare(query)]);
     this.sql = Object.fromEntries(prepared) as typeof this.sql;
+    this.insertAll = this.db.transaction((appends) => appends.map((append) => this.insert(append)));
   }
 
   /** The appends of one turn of the event loop share a transaction, and so one sync to disk. */
   async append(append: Append): Promise<Position> {
-    assertAppendable(append);
+    const encoded = encode(append);
     const group = (this.group ??= this.openGroup());
-    const index = group.appends.push(append) - 1;
+    const index = group.appends.push(encoded) - 1;
     const result = (await group.results)[index] as Position | WrongRevision;
     if (result instanceof WrongRevision) throw result;
     return result;
@@ -131,18 +140,17 @@ export class SqliteLog extends EventLog {
   }
 
   private openGroup(): NonNullable<SqliteLog['group']> {
-    const appends: Append[] = [];
-    const commit = this.db.transaction(() => appends.map((append) => this.insert(append)));
+    const appends: EncodedAppend[] = [];
     const results = nextTurn().then(async () => {
       this.group = undefined;
-      const positions = await this.patiently(() => commit.immediate());
+      const positions = await this.patiently(() => this.insertAll.immediate(appends));
       this.appended.notify();
       return positions;
     });
     return { appends, results };
   }
 
-  private insert(append: Append): Position | WrongRevision {
+  private insert(append: EncodedAppend): Position | WrongRevision {
     const { stream, expectedRevision, events } = append;
     const { revision } = this.sql.lastRevision.get(stream) as { revision: number | null };
     if ((revision ?? NO_STREAM) !== expectedRevision) {
@@ -150,14 +158,23 @@ export class SqliteLog extends EventLog {
     }
     let row: number | bigint = 0;
     for (const [index, { id, type, data, metadata }] of events.entries()) {
-      const values = [id, type, JSON.stringify(data), JSON.stringify(metadata)];
-      row = this.sql.insert.run(stream, expectedRevision + 1 + index, ...values).lastInsertRowid;
+      row = this.sql.insert.run(
+        stream,
+        expectedRevision + 1 + index,
+        id,
+        type,
+        data,
+        metadata,
+      ).lastInsertRowid;
     }
     return toPosition(row);
   }
 
   private storedBefore({ stream, expectedRevision, events }: Append): Position | undefined {
-    const rows = this.sql.ids.all(stream, expectedRevision, events.length) as Pick<Row, 'id' | 'position'>[];
+    const rows = this.sql.ids.all(stream, expectedRevision, events.length) as {
+      id: string;
+      position: number;
+    }[];
     const last = rows.at(-1);
     return last && events.every(({ id }, index) => rows[index]?.id === id)
       ? toPosition(last.position)
@@ -167,7 +184,7 @@ export class SqliteLog extends EventLog {
   private async read(query: Database.Statement, parameters: unknown[], limit: number): Promise<Slice> {
     const found = await this.patiently(() => {
       const slice = new SliceBuilder(limit);
-      for (const row of query.iterate(...parameters) as IterableIterator<Row>) {
+      for (const row of query.raw().iterate(...parameters) as IterableIterator<Row>) {
         slice.add(toEvent(row));
         if (slice.full) break;
       }
@@ -191,9 +208,12 @@ export class SqliteLog extends EventLog {
   }
 }
 
-function toEvent({ position, data, metadata, ...rest }: Row): RecordedEvent {
+function toEvent([position, stream, revision, id, type, data, metadata]: Row): RecordedEvent {
   return {
-    ...rest,
+    stream,
+    revision,
+    id,
+    type,
     position: toPosition(position),
     data: JSON.parse(data),
     metadata: JSON.parse(metadata),

@@ -10,6 +10,7 @@ const SNAPSHOT_EVERY = 200;
 const SNAPSHOT_REST_MS = 1_000;
 
 const OVERHEAD_BYTES = 500;
+const REWEIGH_AFTER = 4;
 
 /** One stream's folded state in this process, and the ways to bring it up to date. */
 export class CachedStream<State, E extends DomainEvent> {
@@ -36,10 +37,10 @@ export class CachedStream<State, E extends DomainEvent> {
     return this.folded?.position;
   }
 
-  /** An estimate of the memory held. It is measured anew only when it may have doubled. */
+  /** An estimate of the memory held. Measuring costs, so it is done only after events of several times its size. */
   get weight(): number {
     const bytes = this.folded?.bytes ?? 0;
-    if (Math.abs(bytes - this.weighed.atBytes) > this.weighed.stateBytes) {
+    if (Math.abs(bytes - this.weighed.atBytes) > REWEIGH_AFTER * this.weighed.stateBytes) {
       this.weighed = { stateBytes: JSON.stringify(this.folded?.state ?? null).length, atBytes: bytes };
     }
     return OVERHEAD_BYTES + this.weighed.stateBytes;

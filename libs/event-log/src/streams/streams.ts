@@ -36,7 +36,7 @@ export type Freshness = 'view' | 'current';
 
 /** Folded streams: read them, and change them by decisions. */
 export class Streams {
-  private readonly idle: LRUCache<string, AnyEntry>;
+  private readonly idle: LRUCache<string, AnyEntry['cached']>;
 
   /** Safe from eviction, so that a stream never has two writers or two states in one process. */
   private readonly inUse = new Map<string, AnyEntry>();
@@ -45,9 +45,9 @@ export class Streams {
     private readonly services: StreamsServices,
     cacheBytes: number,
   ) {
-    this.idle = new LRUCache({ maxSize: cacheBytes, sizeCalculation: ({ cached }) => cached.weight });
+    this.idle = new LRUCache({ maxSize: cacheBytes, sizeCalculation: (cached) => cached.weight });
     services.tail.on('event', ({ stream, revision }) => {
-      (this.inUse.get(stream) ?? this.idle.peek(stream))?.cached.announce(revision);
+      (this.inUse.get(stream)?.cached ?? this.idle.peek(stream))?.announce(revision);
     });
     services.tail.on('rewound', () => {
       this.idle.clear();
@@ -68,7 +68,7 @@ export class Streams {
   /** From memory: has all of this process's writes, and others' as soon as the subscription shows them. */
   async view<State, E extends DomainEvent>(kind: StreamKind<State, E>, key: StreamKey): Promise<State> {
     if (this.services.tail.blindForMs > MAX_BLIND_MS) return this.current(kind, key);
-    const ready = this.find<State, E>(streamName(kind.category, key))?.cached.ready;
+    const ready = this.find<State, E>(streamName(kind.category, key))?.ready;
     return (ready ?? (await this.using(kind, key, ({ cached }) => cached.view()))).state;
   }
 
@@ -122,8 +122,8 @@ export class Streams {
     return then;
   }
 
-  private find<State, E extends DomainEvent>(stream: string): Entry<State, E> | undefined {
-    return (this.inUse.get(stream) ?? this.idle.get(stream)) as Entry<State, E> | undefined;
+  private find<State, E extends DomainEvent>(stream: string): CachedStream<State, E> | undefined {
+    return (this.inUse.get(stream)?.cached ?? this.idle.get(stream)) as CachedStream<State, E> | undefined;
   }
 
   private async using<State, E extends DomainEvent, T>(
@@ -132,32 +132,30 @@ export class Streams {
     work: (entry: Entry<State, E>) => Promise<T>,
   ): Promise<T> {
     const stream = streamName(kind.category, key);
-    const entry = this.find<State, E>(stream) ?? this.create(kind, key, stream);
-    const untyped = entry as unknown as AnyEntry;
-    if (entry.users++ === 0) {
-      this.idle.delete(stream);
-      this.inUse.set(stream, untyped);
-    }
+    const entry = this.inUse.get(stream) ?? this.takeUp(kind, key, stream);
+    entry.users++;
     try {
-      return await work(entry);
+      return await work(entry as unknown as Entry<State, E>);
     } finally {
-      if (--entry.users === 0 && this.inUse.get(stream) === untyped) {
+      if (--entry.users === 0 && this.inUse.get(stream) === entry) {
         this.inUse.delete(stream);
-        this.idle.set(stream, untyped);
+        this.idle.set(entry.cached.stream, entry.cached);
       }
     }
   }
 
-  private create<State, E extends DomainEvent>(
+  private takeUp<State, E extends DomainEvent>(
     kind: StreamKind<State, E>,
     { workspaceId, agentId, id }: StreamKey,
     stream: string,
-  ): Entry<State, E> {
-    const cached = new CachedStream(kind, stream, this.services.log, this.services.snapshots);
-    return {
-      cached,
-      writer: new StreamWriter(cached, { workspaceId, agentId, id }, this.services),
-      users: 0,
-    };
+  ): AnyEntry {
+    const { services } = this;
+    const cached =
+      this.find<State, E>(stream) ?? new CachedStream(kind, stream, services.log, services.snapshots);
+    const writer = new StreamWriter(cached, { workspaceId, agentId, id }, services);
+    const entry = { cached, writer, users: 0 } as unknown as AnyEntry;
+    this.idle.delete(stream);
+    this.inUse.set(stream, entry);
+    return entry;
   }
 }

@@ -64,10 +64,14 @@ export class LogTail extends EventEmitter<TailEvents> {
     return logId === this.last.logId && (await this.log.eventAt(position))?.id === eventId;
   }
 
+  /** Whether the events after the position are in memory. */
+  remembers(position: Position | undefined): boolean {
+    return position !== undefined && this.recent.reachesBackTo(position);
+  }
+
   /** The next events for a follower: from memory if it keeps up, else from the log. Empty at the end. */
   async after(position: Position | undefined, limit: number): Promise<RecordedEvent[]> {
-    const remembered = position === undefined ? undefined : this.recent.after(position, limit);
-    if (remembered) return remembered;
+    if (position !== undefined && this.remembers(position)) return this.recent.after(position, limit);
     const read = await eventsAfter(this.log, position, limit);
     const followed = read.filter(({ stream }) => !isErasable(stream));
     return followed.length > 0 || read.length === 0 ? followed : this.after(read.at(-1)?.position, limit);

@@ -1,6 +1,6 @@
 import type { Position, RecordedEvent } from '../port';
 
-const MAX_BYTES = 8 * 1024 * 1024;
+const MAX_BYTES = 4 * 1024 * 1024;
 
 /** The newest events of the log, without a gap, so that followers who keep up need not read it. */
 export class RecentEvents {
@@ -13,18 +13,20 @@ export class RecentEvents {
   add(event: RecordedEvent): void {
     this.events.push(event);
     this.bytes += event.bytes;
-    if (this.bytes > MAX_BYTES) this.dropOlderHalf();
+    if (this.bytes > MAX_BYTES) this.dropOldest();
   }
 
-  /** Undefined when the events just after that position are no longer here. */
-  after(position: Position, limit: number): RecordedEvent[] | undefined {
-    if (position < this.start) return undefined;
+  reachesBackTo(position: Position): boolean {
+    return position >= this.start;
+  }
+
+  after(position: Position, limit: number): RecordedEvent[] {
     const next = this.events.findLastIndex((event) => event.position <= position) + 1;
     return this.events.slice(next, next + limit);
   }
 
-  private dropOlderHalf(): void {
-    for (const dropped of this.events.splice(0, Math.ceil(this.events.length / 2))) {
+  private dropOldest(): void {
+    for (const dropped of this.events.splice(0, Math.ceil(this.events.length / 8))) {
       this.bytes -= dropped.bytes;
       this.start = dropped.position;
     }
