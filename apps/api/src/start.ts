@@ -48,13 +48,15 @@ export async function untilBuilt(
   onProgress: (percent: number) => void,
   abort?: AbortSignal,
 ): Promise<void> {
+  const began = performance.now();
   do {
     const { stores, projections, status } = await app.get(Health).readiness();
     const isStuck =
       Object.values(stores).includes('down') || projections.some(({ state }) => state === 'failed');
     if (status === 'ready' || isStuck) return;
     if (projections.length > 0) onProgress(Math.min(...projections.map(({ percent }) => percent)));
-  } while (await pause(100, abort));
+    // Asking takes time from the build, so a long one is asked less often.
+  } while (await pause(Math.min(1_000, 50 + (performance.now() - began) / 50), abort));
 }
 
 async function listen(app: NestFastifyApplication, { host, port }: Settings): Promise<void> {

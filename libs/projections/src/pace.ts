@@ -1,7 +1,10 @@
-import { Signal } from '@muster/event-log';
+import { Signal, type LogTail, type Mark } from '@muster/event-log';
 
 const REST_MS_PER_EVENT = 4;
 const MAX_REST_MS = 400;
+
+/** A log that has not grown for this long gives no reason to wait. */
+const QUIET_MS = 50;
 
 /**
  * A commit costs as much as dozens of events, so a busy projector rests between batches to let the next
@@ -13,11 +16,18 @@ export class Pace {
   private readonly wanted = new Signal();
   private waiting = 0;
 
-  constructor(private readonly maxRestMs = MAX_REST_MS) {}
+  constructor(
+    private readonly tail: Pick<LogTail, 'head'>,
+    private readonly maxRestMs = MAX_REST_MS,
+  ) {}
 
   async restAfter(events: number, ended: AbortSignal): Promise<void> {
-    if (this.waiting === 0)
-      await this.wanted.wait(Math.min(this.maxRestMs, events * REST_MS_PER_EVENT), ended);
+    const until = performance.now() + Math.min(this.maxRestMs, events * REST_MS_PER_EVENT);
+    let seen: Mark | undefined;
+    while (this.waiting === 0 && this.tail.head !== seen && performance.now() < until) {
+      seen = this.tail.head;
+      await this.wanted.wait(Math.min(QUIET_MS, until - performance.now()), ended);
+    }
   }
 
   /** Waits for the next commit of this process's projector, or for the time to pass. */

@@ -1,6 +1,7 @@
 import type { LogTail, Position, WriteMarks } from '@muster/event-log';
 import { Refused, type Clock, type DomainEvent, type Log } from '@muster/kernel';
 import type { Db } from 'mongodb';
+import { Convoy } from './convoy';
 import { Lease } from './lease';
 import { LeaseHolder, type LeasedWork } from './lease-holder';
 import { bounded } from './mongo';
@@ -34,17 +35,24 @@ export class Projections {
   private readonly entries = new Map<string, Entry>();
   private readonly work: LeasedWork[] = [];
   private holders: LeaseHolder[] = [];
+  private readonly convoy: Convoy;
 
-  constructor(private readonly services: ProjectionsServices) {}
+  constructor(private readonly services: ProjectionsServices) {
+    this.convoy = new Convoy(services.tail);
+  }
 
   add<E extends DomainEvent, Docs extends Schema<Docs>>(projection: Projection<E, Docs>): void {
-    this.register('projection', projection as unknown as AnyProjection, new Pace());
+    this.register('projection', projection as unknown as AnyProjection, new Pace(this.services.tail));
   }
 
   addReactor<E extends DomainEvent>(reactor: Reactor<E>): void {
     const { name, streams, maxRestMs } = reactor;
     const project = reactor.react.bind(reactor) as AnyProjection['project'];
-    this.register('reactor', { name, streams, version: 1, indexes: {}, project }, new Pace(maxRestMs));
+    this.register(
+      'reactor',
+      { name, streams, version: 1, indexes: {}, project },
+      new Pace(this.services.tail, maxRestMs),
+    );
   }
 
   addDuty(duty: Duty): void {
@@ -108,7 +116,9 @@ export class Projections {
     this.work.push({
       name: progress.id,
       serve: (ended, epoch, session) =>
-        new Term({ projection, progress, tail, logger, pace }, epoch, session).serve(ended),
+        new Term({ projection, progress, tail, convoy: this.convoy, logger, pace }, epoch, session).serve(
+          ended,
+        ),
       tidy: () => sweep(progress),
     });
   }

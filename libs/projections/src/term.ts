@@ -1,6 +1,7 @@
 import { decodeAmong, type LogTail, type RecordedEvent } from '@muster/event-log';
-import { messageOf, Unavailable, type Log } from '@muster/kernel';
+import { chunks, messageOf, Unavailable, type Log } from '@muster/kernel';
 import type { ClientSession } from 'mongodb';
+import type { Convoy } from './convoy';
 import { Documents } from './documents';
 import { bounded } from './mongo';
 import type { Pace } from './pace';
@@ -14,13 +15,16 @@ import {
 } from './progress';
 import type { AnyProjection } from './projection';
 
-const BATCH_EVENTS = 4_000;
+/** Folding more in one go would hold up requests. */
+const EVENTS_AT_ONCE = 250;
+
 const REFRESH_MS = 500;
 
 export interface TermServices {
   projection: AnyProjection;
   progress: Progress;
   tail: LogTail;
+  convoy: Convoy;
   logger: Log;
   pace: Pace;
 }
@@ -43,7 +47,7 @@ export class Term {
       const until = performance.now() + REFRESH_MS;
       while (performance.now() < until && !(ended.aborted as boolean)) {
         const [before, { position: head }] = [doc.live.events, tail.head];
-        const worked = await this.work(doc);
+        const worked = await this.work(doc, ended);
         const reached = doc.live.checkpoint?.position ?? '';
         if (!worked) await tail.grownPast(reached, until - performance.now(), ended);
         else if (reached >= head && !doc.next) await pace.restAfter(doc.live.events - before, ended);
@@ -74,14 +78,14 @@ export class Term {
   }
 
   /** One batch for each lane, so that a rebuild never holds up live reads. False when there was nothing to do. */
-  private async work(doc: ProgressDoc): Promise<boolean> {
+  private async work(doc: ProgressDoc, ended: AbortSignal): Promise<boolean> {
     const { progress, logger, pace } = this.services;
-    const live = await this.step(doc, 'live', doc.live);
+    const live = await this.step(doc, 'live', doc.live, ended);
     const moved = live !== doc.live;
     doc.live = live;
     if (!doc.next) return moved;
 
-    doc.next = await this.step(doc, 'next', doc.next);
+    doc.next = await this.step(doc, 'next', doc.next, ended);
     if ((doc.next.checkpoint?.position ?? '') >= (live.checkpoint?.position ?? '')) {
       await bounded(progress.replaceLive(this.epoch, live, doc.next));
       logger.info({ projection: progress.id, events: doc.next.events }, 'rebuilt a projection');
@@ -92,9 +96,19 @@ export class Term {
     return true;
   }
 
-  private async step(doc: ProgressDoc, lane: Lane, from: Generation): Promise<Generation> {
+  private step(doc: ProgressDoc, lane: Lane, from: Generation, ended: AbortSignal): Promise<Generation> {
+    return this.services.convoy.withNext(from.checkpoint?.position, ended, (events) =>
+      this.apply(events, doc, lane, from),
+    );
+  }
+
+  private async apply(
+    events: RecordedEvent[],
+    doc: ProgressDoc,
+    lane: Lane,
+    from: Generation,
+  ): Promise<Generation> {
     const { progress, tail, pace } = this.services;
-    const events = await tail.after(from.checkpoint?.position, BATCH_EVENTS);
     const last = events.at(-1);
     if (!last) return from;
 
@@ -123,8 +137,10 @@ export class Term {
     const batch = Object.fromEntries(
       collections.map(([name, collection]) => [name, new Documents(collection)]),
     );
-    const events = recorded.flatMap((event) => decodeAmong(projection.streams, event) ?? []);
-    if (events.length > 0) await projection.project(events, batch);
+    for (const some of chunks(recorded, EVENTS_AT_ONCE)) {
+      const events = some.flatMap((event) => decodeAmong(projection.streams, event) ?? []);
+      if (events.length > 0) await projection.project(events, batch);
+    }
     return Object.values(batch).filter((documents) => documents.isChanged);
   }
 

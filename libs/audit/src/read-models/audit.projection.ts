@@ -1,5 +1,13 @@
 import type { Logged } from '@muster/event-log';
-import { workspaceOf, type AnyStreamKind, type DomainEvent, type JsonObject } from '@muster/kernel';
+import {
+  keysOf,
+  mapValues,
+  pick,
+  workspaceOf,
+  type AnyStreamKind,
+  type DomainEvent,
+  type Json,
+} from '@muster/kernel';
 import type { Batch, Indexes, Projection } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
 import { applyChange, changeOf, type Change } from '../domain/change';
@@ -17,14 +25,14 @@ export interface AuditDoc extends Omit<AuditEntry, keyof EntryDetails> {
 
 interface Docs {
   entries: AuditDoc;
-  /** The fields of each thing as they stand, which are the next change's `before`. */
-  subjects: { _id: string; json: string };
+  /** The fields of each thing as they stand, each as JSON. They are the next change's `before`. */
+  subjects: { _id: string; [field: string]: string };
 }
 
 @Injectable()
 export class AuditProjection implements Projection<DomainEvent, Docs> {
   readonly name = 'audit';
-  readonly version = 2;
+  readonly version = 3;
   readonly streams: readonly AnyStreamKind[];
   readonly indexes: Indexes<Docs> = {
     entries: [
@@ -59,9 +67,13 @@ export class AuditProjection implements Projection<DomainEvent, Docs> {
 
 function track(change: Change | undefined, subjects: Batch<Docs>['subjects']): BeforeAndAfter {
   if (!change) return { before: null, after: null };
-  const held = JSON.parse(subjects.get(change.subject)?.json ?? 'null') as JsonObject | null;
+  const doc = subjects.get(change.subject);
+  // Only what the change touches is parsed and written again: a title, and not the persona beside it.
+  const touched = doc && keysOf(doc).filter((field) => field !== '_id' && field in (change.sets ?? doc));
+  const held = touched ? mapValues(pick(doc, touched), (json) => JSON.parse(json) as Json) : null;
   const { fields, before, after } = applyChange(held, change);
-  if (fields) subjects.set({ _id: change.subject, json: JSON.stringify(fields) });
+  if (fields)
+    subjects.set({ ...doc, ...mapValues(fields, (value) => JSON.stringify(value)), _id: change.subject });
   else subjects.delete(change.subject);
   return { before, after };
 }

@@ -1,0 +1,70 @@
+import { EventEmitter } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Convoy } from './convoy';
+
+describe('a convoy', () => {
+  const { signal } = new AbortController();
+  let tail, convoy, log;
+
+  beforeEach(() => {
+    log = ['a', 'b', 'c', 'd'].map((position) => ({ position, id: 'old' }));
+    tail = Object.assign(new EventEmitter(), {
+      remembers: (position) => position === 'd',
+      after: jest.fn((after = '') =>
+        Promise.resolve(log.filter(({ position }) => position > after).slice(0, 1)),
+      ),
+    });
+    convoy = new Convoy(tail);
+  });
+  afterEach(() => jest.useRealTimers());
+
+  const next = (position, work = (events) => events) => convoy.withNext(position, signal, work);
+
+  async function follow(turnsPerPage) {
+    const seen = [];
+    while (seen.at(-1) !== 'd') {
+      await next(seen.at(-1), async ([event]) => {
+        for (let turn = 0; turn < turnsPerPage; turn++) await nextTurn();
+        seen.push(event.position);
+      });
+    }
+    return seen.join('');
+  }
+
+  it('reads each page once, for quick and slow followers alike', async () => {
+    expect(await Promise.all([0, 3, 10].map(follow))).toEqual(['abcd', 'abcd', 'abcd']);
+    expect(tail.after.mock.calls.map(([position]) => position)).toEqual([undefined, 'a', 'b', 'c']);
+  });
+
+  it('goes on without a follower that fails, or hangs', async () => {
+    jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick'] });
+    void next(undefined, () => new Promise(() => {}));
+    const failing = next(undefined, () => Promise.reject(new Error('Cannot project.')));
+    const following = follow(0);
+    await expect(failing).rejects.toThrow('Cannot project.');
+    await jest.advanceTimersByTimeAsync(2_000);
+    expect(await following).toBe('abcd');
+  });
+
+  it('holds up nobody at the head of the log', async () => {
+    jest.useFakeTimers();
+    void next('d', () => new Promise(() => {}));
+    expect(await next('d')).toEqual([]);
+  });
+
+  it('reads again after a read has failed', async () => {
+    await next(undefined);
+    tail.after.mockRejectedValueOnce(new Error('The log is down.'));
+    await nextTurn();
+    await nextTurn();
+    expect(await next('a')).toMatchObject([{ position: 'b' }]);
+  });
+
+  it('drops what it has read ahead when the log is replaced', async () => {
+    await next(undefined);
+    await nextTurn();
+    log = log.map(({ position }) => ({ position, id: 'new' }));
+    tail.emit('rewound');
+    expect(await next('a')).toEqual([{ position: 'b', id: 'new' }]);
+  });
+});
