@@ -11,6 +11,19 @@ export interface Truncation {
   keptChars: number;
 }
 
+export interface Prompt {
+  agentId: string;
+  version: number;
+  prefix: string;
+  /** SHA-256 of the prefix, in hex. */
+  prefixHash: string;
+  suffix: string;
+  /** The prefix, a blank line, and the suffix. */
+  text: string;
+  truncated: boolean;
+  truncation: Truncation | null;
+}
+
 export interface RenderedPrefix {
   prefix: string;
   truncation: Truncation | null;
@@ -81,6 +94,7 @@ function block(heading: string, text: string): string {
 
 /** Counts code points, and never parts a letter from its accent or an emoji from its modifier. */
 function cut(text: string, maxChars: number): { text: string; truncation: Truncation | null } {
+  if (text.length <= maxChars) return { text, truncation: null };
   const chars = Array.from(text);
   if (chars.length <= maxChars) return { text, truncation: null };
   const firstDropped = graphemes.segment(text).containing(chars.slice(0, maxChars).join('').length);

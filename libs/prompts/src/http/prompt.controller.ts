@@ -1,12 +1,12 @@
 import { MAX_VERSION, Reply } from '@muster/agents';
 import { anyText, ID, Integer, isCachedAs, Text } from '@muster/http';
 import { Call, Route, type Caller } from '@muster/identity';
-import { omit, sha256 } from '@muster/kernel';
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { GetPrompt, type Prompt, type PromptChoice } from '../read-models/prompts';
+import type { Prompt } from '../domain/prompt';
+import { GetPrompt, type PromptChoice } from '../read-models/prompts';
 
 class PromptQuery implements PromptChoice {
   @Integer(1, MAX_VERSION, { optional: true, description: 'The latest, when left out.' }) version?: number;
@@ -14,22 +14,9 @@ class PromptQuery implements PromptChoice {
   @Text(anyText(8_000), { optional: true, description: 'Goes last in the suffix.' }) context?: string;
 }
 
-interface Encoded {
-  etag: string;
-  bytes: Buffer;
-}
-
-function encode(prompt: Prompt): Encoded {
-  // The prefix's hash stands in for the two long texts.
-  const etag = `"${sha256(JSON.stringify(omit(prompt, ['prefix', 'text'])))}"`;
-  return { etag, bytes: Buffer.from(JSON.stringify(prompt)) };
-}
-
 @ApiTags('Runtime')
 @Controller('v1/agents/:id')
 export class PromptController {
-  private readonly encoded = new WeakMap<Prompt, Encoded>();
-
   constructor(private readonly queries: QueryBus) {}
 
   @Get('prompt')
@@ -40,9 +27,7 @@ export class PromptController {
     @Query() choice: PromptQuery,
     @Reply() reply: FastifyReply,
   ): Promise<Prompt> {
-    const prompt = await this.queries.execute(new GetPrompt(caller, ref, choice));
-    const encoded = this.encoded.get(prompt) ?? encode(prompt);
-    this.encoded.set(prompt, encoded);
+    const { prompt, encoded } = await this.queries.execute(new GetPrompt(caller, ref, choice));
     void reply
       .type('application/json; charset=utf-8')
       .headers({ etag: encoded.etag, 'cache-control': 'private, no-cache' })

@@ -4,9 +4,10 @@ import { LogTail, Streams } from '@muster/event-log';
 import { jsonBytes, qualifiedId, sha256, systemActor, type AgentKey, type Origin } from '@muster/kernel';
 import { Settings } from '@muster/settings';
 import { Injectable } from '@nestjs/common';
-import { LRUCache } from 'lru-cache';
 import { prefixStream } from '../domain/kept-prefix';
 import { renderPrefix, type RenderedPrefix } from '../domain/prompt';
+import type { EncodedPrompt } from './encoded-prompt';
+import { ReluctantCache } from './reluctant-cache';
 
 const CACHE_BYTES = 32 * 1024 * 1024;
 
@@ -17,16 +18,18 @@ export interface Rendering extends RenderedPrefix {
   version: number;
   definition: Definition;
   prefixHash: string;
+  /** Kept here, so that it leaves memory with the rendering. */
+  lastSent?: EncodedPrompt;
 }
 
 /** Renders prefixes, and puts each into the log before anyone gets it, so any hash that a run reports is known. */
 @Injectable()
 export class Prefixes {
-  private readonly cache = new LRUCache<string, Rendering>({
-    maxSize: CACHE_BYTES,
-    // With the finished prompt and its bytes, which last as long as the rendering does.
-    sizeCalculation: (rendering) => 2 * jsonBytes(rendering),
-  });
+  /** An entry is weighed with room for the bytes that will be sent from it. */
+  private readonly cache = new ReluctantCache<{ rendering: Rendering; libraryVersion: number }>(
+    CACHE_BYTES,
+    (entry) => 2 * jsonBytes(entry),
+  );
 
   /** After an edit, all of an agent's runners ask at once. */
   private readonly underWay = new Map<string, Promise<Rendering>>();
@@ -42,17 +45,20 @@ export class Prefixes {
 
   async of(agent: Agent, version: number, origin: Origin): Promise<Rendering> {
     const library = await this.streams.view(skillLibrary, { workspaceId: agent.workspaceId });
-    const key = `${qualifiedId(keyOf(agent))}:${version}:${library.version}`;
-    const known = this.cache.get(key) ?? this.underWay.get(key);
-    if (known) return known;
+    // An edit's prompt takes the place of the one before it.
+    const place = `${qualifiedId(keyOf(agent))}:${version === agent.version ? 'latest' : version}`;
+    const cached = this.cache.get(place);
+    if (cached?.rendering.version === version && cached.libraryVersion === library.version)
+      return cached.rendering;
 
+    const key = `${place}:${version}:${library.version}`;
     const make = async (): Promise<Rendering> => {
       const rendering = this.render(version, await this.definitionAt(agent, version), library.entries);
       await this.keep(keyOf(agent), rendering, origin);
-      this.cache.set(key, rendering);
+      this.cache.offer(place, { rendering, libraryVersion: library.version });
       return rendering;
     };
-    const making = make().finally(() => this.underWay.delete(key));
+    const making = this.underWay.get(key) ?? make().finally(() => this.underWay.delete(key));
     this.underWay.set(key, making);
     return making;
   }
@@ -67,7 +73,7 @@ export class Prefixes {
     const { prefixHash } = run;
     if (prefixHash === null || prefixHash === rendering.prefixHash) return rendering;
     const prefix = await this.kept(keyOf(agent), prefixHash);
-    return prefix === null ? rendering : { ...rendering, prefix, prefixHash };
+    return prefix === null ? rendering : { ...rendering, prefix, prefixHash, lastSent: undefined };
   }
 
   /** Null for a hash that this agent was never given. */
@@ -95,7 +101,9 @@ export class Prefixes {
     { correlationId, causationId }: Origin,
   ): Promise<void> {
     const origin = { actor: systemActor('prompts'), correlationId, causationId };
-    await this.streams.execute(prefixStream, { ...agent, id: prefixHash }, origin, (isKept) =>
+    const key = { ...agent, id: prefixHash };
+    if (await this.streams.view(prefixStream, key)) return;
+    await this.streams.execute(prefixStream, key, origin, (isKept) =>
       isKept ? [] : [{ type: 'PrefixKept', data: { prefix } }],
     );
   }

@@ -3,22 +3,10 @@ import type { Caller } from '@muster/identity';
 import { Clock, Refused } from '@muster/kernel';
 import { Injectable } from '@nestjs/common';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { joinBlocks, renderSuffix, type Truncation } from '../domain/prompt';
+import { renderSuffix, type Prompt } from '../domain/prompt';
 import { Onboarding } from '../onboarding';
+import { encodePrompt, type EncodedPrompt } from './encoded-prompt';
 import { Prefixes, type Rendering } from './prefixes';
-
-export interface Prompt {
-  agentId: string;
-  version: number;
-  prefix: string;
-  /** SHA-256 of the prefix, in hex. */
-  prefixHash: string;
-  suffix: string;
-  /** The prefix, a blank line, and the suffix. */
-  text: string;
-  truncated: boolean;
-  truncation: Truncation | null;
-}
 
 export interface PromptChoice {
   version?: number;
@@ -34,14 +22,12 @@ export function chosenVersion(agent: Agent, { version, label }: PromptChoice): n
 
 @Injectable()
 export class Prompts {
-  private readonly latest = new WeakMap<Rendering, Prompt>();
-
   constructor(
     private readonly onboarding: Onboarding,
     private readonly clock: Clock,
   ) {}
 
-  /** Adds to a prefix what changes from one request to the next. If nothing does, it gives the same object again. */
+  /** Adds to a prefix what changes from one request to the next. */
   async complete(agent: Agent, rendering: Rendering, context?: string): Promise<Prompt> {
     const { version, definition, prefix, prefixHash, truncation } = rendering;
     const isOver = definition.onboarding === '' || (await this.onboarding.isOver(keyOf(agent)));
@@ -50,25 +36,25 @@ export class Prompts {
       now: this.clock.now(),
       context,
     });
-    const latest = this.latest.get(rendering);
-    if (latest?.suffix === suffix) return latest;
-
-    const prompt = {
+    return {
       agentId: agent.id,
       version,
       prefix,
       prefixHash,
       suffix,
-      text: joinBlocks(prefix, suffix),
+      text: `${prefix}\n\n${suffix}`,
       truncated: truncation !== null,
       truncation,
     };
-    if (!context) this.latest.set(rendering, prompt);
-    return prompt;
   }
 }
 
-export class GetPrompt extends Query<Prompt> {
+export interface FetchedPrompt {
+  prompt: Prompt;
+  encoded: EncodedPrompt;
+}
+
+export class GetPrompt extends Query<FetchedPrompt> {
   constructor(
     readonly caller: Caller,
     readonly ref: string,
@@ -86,9 +72,12 @@ export class GetPromptHandler implements IQueryHandler<GetPrompt> {
     private readonly prompts: Prompts,
   ) {}
 
-  async execute({ caller, ref, choice }: GetPrompt): Promise<Prompt> {
+  async execute({ caller, ref, choice }: GetPrompt): Promise<FetchedPrompt> {
     const agent = await this.agents.find(caller, ref);
     const rendering = await this.prefixes.of(agent, chosenVersion(agent, choice), caller);
-    return this.prompts.complete(agent, rendering, choice.context);
+    const prompt = await this.prompts.complete(agent, rendering, choice.context);
+    const encoded = rendering.lastSent?.suffix === prompt.suffix ? rendering.lastSent : encodePrompt(prompt);
+    if (!choice.context) rendering.lastSent = encoded;
+    return { prompt, encoded };
   }
 }
