@@ -1,8 +1,8 @@
-import { Watchdog } from '../../libs/activity/src/commands/watchdog';
+import { SUSPECTS_PER_ROUND, Watchdog } from '../../libs/activity/src/commands/watchdog';
 import { ok } from '../support/api';
 import { ADA } from '../support/given';
 import { useMuster } from '../support/muster';
-import { eventually } from '../support/services';
+import { eventually, times } from '../support/services';
 
 const MINUTE = 60_000;
 const muster = useMuster();
@@ -67,6 +67,18 @@ it("keeps to the agent's own timeout, and yields to the runner's later result", 
     error: null,
   });
   expect(await admin.list('presence')).toMatchObject([{ liveState: 'idle' }]);
+});
+
+it('reaches a run that is due behind more quiet ones than a round takes', async () => {
+  const patient = await admin.createAgent({ name: 'patient', silenceTimeoutMinutes: 240 });
+  await Promise.all(times(SUSPECTS_PER_ROUND + 1, (index) => admin.report(patient, `quiet-${index}`, {})));
+  await admin.report(agent, 'r', {});
+  muster.clock.advance(20 * MINUTE);
+  await untilDead();
+  expect(await admin.list('presence')).toMatchObject([
+    { name: 'patient', runningCount: SUSPECTS_PER_ROUND + 1 },
+    { name: 'scout', runningCount: 0 },
+  ]);
 });
 
 it('expires a run that has not started after a day', async () => {

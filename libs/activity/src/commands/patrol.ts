@@ -4,7 +4,7 @@ import type { Duty } from '@muster/projections';
 
 const EVERY_MS = 1_000;
 
-/** A duty that looks for what the passing of time has made due. It keeps nothing between rounds. */
+/** A duty that looks for what the passing of time has made due. */
 export abstract class Patrol implements Duty {
   abstract readonly name: string;
 

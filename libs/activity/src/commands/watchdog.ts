@@ -10,10 +10,13 @@ import { activityProjection, type RunDoc } from '../read-models/activity.project
 import { RunMemory } from '../read-models/run-memory';
 import { Patrol } from './patrol';
 
+export const SUSPECTS_PER_ROUND = 500;
+
 /** Ends runs whose runner has gone. The read model only points at suspects; the log decides. */
 @Injectable()
 export class Watchdog extends Patrol {
   readonly name = 'watchdog';
+  private passed = 0;
 
   constructor(
     private readonly projections: Projections,
@@ -33,13 +36,20 @@ export class Watchdog extends Patrol {
     }
   }
 
-  private suspects(now: Date): Promise<RunDoc[]> {
+  /** Thousands of runs may be quiet and not yet due, so each round takes the next few of them. */
+  private async suspects(now: Date): Promise<RunDoc[]> {
     const ago = (ms: number): string => new Date(now.getTime() - ms).toISOString();
-    const $or = [
-      { 'run.status': 'running', 'run.lastSeenAt': { $lte: ago(SHORTEST_SILENCE_MS) } },
-      { 'run.status': 'pending', 'run.createdAt': { $lte: ago(PENDING_EXPIRES_MS) } },
-    ];
-    return this.projections.read(activityProjection, {}, ({ runs }) => runs.find({ $or }).toArray());
+    const silent = { 'run.status': 'running', 'run.lastSeenAt': { $lte: ago(SHORTEST_SILENCE_MS) } };
+    const unclaimed = { 'run.status': 'pending', 'run.createdAt': { $lte: ago(PENDING_EXPIRES_MS) } };
+    const limit = SUSPECTS_PER_ROUND;
+    const [running, pending] = await this.projections.read(activityProjection, {}, ({ runs }) =>
+      Promise.all([
+        runs.find(silent, { sort: { 'run.lastSeenAt': 1 }, skip: this.passed, limit }).toArray(),
+        runs.find(unclaimed, { limit }).toArray(),
+      ]),
+    );
+    this.passed = running.length < limit ? 0 : this.passed + limit;
+    return [...running, ...pending];
   }
 
   private async end(key: AgentKey, runId: string, origin: Origin): Promise<void> {
