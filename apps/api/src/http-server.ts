@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import cookie from '@fastify/cookie';
 import {
@@ -13,7 +12,7 @@ import {
   ValidationPipe,
 } from '@muster/http';
 import { AccessGuard } from '@muster/identity';
-import { nestLogger, OverloadGuard } from '@muster/operations';
+import { Cohorts, nestLogger, OverloadGuard } from '@muster/operations';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
@@ -21,6 +20,7 @@ import { AppModule } from './app.module';
 import { serveConsole } from './console';
 import { serveOpenApi } from './openapi';
 import type { Platform } from './platform';
+import { newRequestId } from './request-id';
 
 const CORRELATION_ID = /^[\w.:-]{1,128}$/;
 
@@ -34,7 +34,7 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
     routerOptions: { maxParamLength: MAX_PATH_PART },
     // What arrives on an open connection during shutdown is served, not refused.
     return503OnClosing: false,
-    genReqId: () => randomUUID(),
+    genReqId: newRequestId,
     frameworkErrors: (error: Error, _: FastifyRequest, reply: FastifyReply) => sendProblem(reply, error),
     clientErrorHandler: refuseUnparsable,
   });
@@ -65,6 +65,7 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
 
 function addHooks(fastify: FastifyInstance, platform: Platform): void {
   const { tail, marks } = platform;
+  const cohorts = new Cohorts();
   fastify.addHook('onRoute', allowBulkBody);
   fastify.addHook('onRequest', (request, reply, done) => {
     const given = header(request, 'x-correlation-id') ?? '';
@@ -74,7 +75,9 @@ function addHooks(fastify: FastifyInstance, platform: Platform): void {
       'x-content-type-options': 'nosniff',
       'cache-control': 'no-store',
     });
-    done();
+    // Writes are gathered by the log's commit already, and would only lose a turn here.
+    if (request.method === 'GET') void cohorts.join().then(() => done());
+    else done();
   });
   fastify.addHook('onSend', (request, reply, payload, done) => {
     // From here on it may be a stream that stays open, and needs no turn.

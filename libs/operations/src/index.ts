@@ -4,3 +4,4 @@ export * from './metrics';
 export * from './move-log';
 export * from './operations.module';
 export { LANE_LIMITS, OverloadGuard } from './overload/overload.guard';
+export * from './overload/cohorts';
