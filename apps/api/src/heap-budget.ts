@@ -1,20 +1,18 @@
 import { constants, PerformanceObserver, type NodeGCPerformanceDetail } from 'node:perf_hooks';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
-const BUDGET_BYTES = 210 * 1024 * 1024;
+const BUDGET_BYTES = 200 * 1024 * 1024;
+const COMPACT_ABOVE_BYTES = 250 * 1024 * 1024;
 
-/** With less room than this, collecting would take more time than serving. */
-const LEAST_GROWTH_PERCENT = 25;
+/** With less room, collecting takes more time than serving. With more, a heap that is filling overshoots. */
+const GROWTH_PERCENT = { least: 25, most: 100 };
 
 /**
- * On a machine with memory to spare, V8 lets the heap grow to four times what is in use before it collects.
- * This has it collect at the budget instead. It is no limit: a heap that needs more grows past it.
+ * On a machine with memory to spare, V8 lets the heap grow to four times what is in use before it collects,
+ * and hardly compacts it. This has it collect at the budget, and compact a heap that is well past it.
+ * It is no limit: a heap that needs more grows past it.
  */
 export function keepHeapNearBudget(): void {
-  const adjust = (): void => {
-    const percent = Math.round(100 * (BUDGET_BYTES / getHeapStatistics().used_heap_size - 1));
-    setFlagsFromString(`--heap-growing-percent=${Math.max(LEAST_GROWTH_PERCENT, percent)}`);
-  };
   adjust();
   new PerformanceObserver((list) => {
     const kinds = list
@@ -22,4 +20,12 @@ export function keepHeapNearBudget(): void {
       .map((entry) => (entry as unknown as { detail: NodeGCPerformanceDetail }).detail.kind);
     if (kinds.includes(constants.NODE_PERFORMANCE_GC_MAJOR)) adjust();
   }).observe({ type: 'gc' });
+}
+
+function adjust(): void {
+  const { used_heap_size: used, total_heap_size: held } = getHeapStatistics();
+  const room = Math.round(100 * (BUDGET_BYTES / used - 1));
+  const percent = Math.min(GROWTH_PERCENT.most, Math.max(GROWTH_PERCENT.least, room));
+  setFlagsFromString(`--heap-growing-percent=${percent}`);
+  setFlagsFromString(held > COMPACT_ABOVE_BYTES ? '--optimize-for-size' : '--no-optimize-for-size');
 }

@@ -70,10 +70,15 @@ export class LocalMongod {
       replSet: REPLICA_SET,
       oplogSize: 256,
       wiredTigerCacheSizeGB: 1,
-      setParameter: 'shutdownTimeoutMillisForSignaledShutdown=100',
+    };
+    const parameters = {
+      shutdownTimeoutMillisForSignaledShutdown: 100,
+      // Muster reads no old snapshots, and keeping five minutes of them costs much of mongod's time.
+      minSnapshotHistoryWindowInSeconds: 5,
     };
     const flags = [
       ...Object.entries(options).map(([name, value]) => `--${name}=${value}`),
+      ...Object.entries(parameters).map(([name, value]) => `--setParameter=${name}=${value}`),
       '--logappend',
       '--quiet',
     ];

@@ -1,4 +1,4 @@
-import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
+import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { GetBudget } from '@muster/activity';
 import { GetAgent, ListSelfEdits, ProposalFields, ProposeSelfEdit, SelfEditsQuery } from '@muster/agents';
 import { CheckActions, QuestionFields } from '@muster/guardrails';
@@ -39,12 +39,8 @@ export class AgentTools {
     private readonly log: Log,
   ) {}
 
-  serverFor(caller: Caller): McpServer {
+  offerOn(server: McpServer, caller: Caller): McpServer {
     const self = caller.actor.id;
-    const server = new McpServer(
-      { name: 'muster', version: '1' },
-      { capabilities: { tools: { listChanged: false } } },
-    );
     const answer = (work: Promise<object>): Promise<CallToolResult> => this.answer(caller, work);
 
     server.registerTool(

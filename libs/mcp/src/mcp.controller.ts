@@ -1,4 +1,3 @@
-import { createMcpHandler } from '@modelcontextprotocol/server';
 import { Reply } from '@muster/agents';
 import { Call, Route, type Caller } from '@muster/identity';
 import { Controller, Delete, Get, Header, Post } from '@nestjs/common';
@@ -6,6 +5,8 @@ import { ApiExcludeEndpoint, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { AgentTools } from './agent-tools';
 
+const SERVER = { name: 'muster', version: '1' };
+const OPTIONS = { capabilities: { tools: { listChanged: false } } };
 const NO_SESSIONS = { access: 'public', status: 405 } as const;
 
 /** Each exchange stands alone, so any process can serve it and the token is checked every time. */
@@ -17,7 +18,11 @@ export class McpController {
   @Post()
   @Route("Use the agent's own tools, over MCP's Streamable HTTP", { access: 'tools:use' })
   async exchangeMcp(@Call() caller: Caller, @Reply() reply: FastifyReply): Promise<void> {
-    const handler = createMcpHandler(() => this.tools.serverFor(caller), { maxSubscriptions: 0 });
+    // Loaded on first use, as it takes a sixth of the memory that all the code does.
+    const { createMcpHandler, McpServer } = await import('@modelcontextprotocol/server');
+    const handler = createMcpHandler(() => this.tools.offerOn(new McpServer(SERVER, OPTIONS), caller), {
+      maxSubscriptions: 0,
+    });
     try {
       const response = await handler.fetch(webRequestOf(reply.request), {
         parsedBody: reply.request.body ?? null,
