@@ -1,4 +1,5 @@
 export interface Figures {
+  count: number;
   perSecond: number;
   p50: number;
   p99: number;
@@ -14,6 +15,7 @@ export function median(values: number[]): number {
 
 export function figuresOf(latencies: number[], elapsedMs: number): Figures {
   return {
+    count: latencies.length,
     perSecond: (1000 * latencies.length) / elapsedMs,
     p50: percentile(latencies, 0.5),
     p99: percentile(latencies, 0.99),
@@ -38,7 +40,7 @@ export async function inTurns<Name extends string>(
   }
   const medians = [...measured].map(([name, all]) => {
     const of = (figure: keyof Figures): number => median(all.map((figures) => figures[figure]));
-    return [name, { perSecond: of('perSecond'), p50: of('p50'), p99: of('p99') }];
+    return [name, { count: of('count'), perSecond: of('perSecond'), p50: of('p50'), p99: of('p99') }];
   });
   return Object.fromEntries(medians) as Record<Name, Figures>;
 }

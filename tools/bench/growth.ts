@@ -2,6 +2,7 @@ import { atMost, inTurns, median, printTable, printTargets, type Figures } from 
 import { Installation } from './installation';
 import type { Call } from './load';
 import type { Options } from './main';
+import { Profile } from './profile';
 import { soak } from './soak';
 import type { Stack } from './stack';
 import { around, edits, reports } from './work';
@@ -40,10 +41,14 @@ export async function growth(stack: Stack, options: Options): Promise<void> {
     'Run reports': writing(reports, 5_000),
     'Profile edits': writing(edits, 2_000),
   };
+  const profile = new Profile(stack, options.profile);
   const rows: [string, number, number][] = [];
   for (const [name, work] of Object.entries(works)) {
-    const figures = await inTurns(rounds, { small: work(small), large: work(large) });
-    rows.push([name, figures.small.perSecond, figures.large.perSecond]);
+    const figures = await inTurns(rounds, {
+      ...profile.metered(small, { [`${name}, small`]: work(small) }),
+      ...profile.metered(large, { [`${name}, large`]: work(large) }),
+    });
+    rows.push([name, ...(Object.values(figures).map(({ perSecond }) => perSecond) as [number, number])]);
   }
   const starts: [number[], number[]] = [[], []];
   for (let round = 0; round < rounds; round++) {
@@ -60,6 +65,10 @@ export async function growth(stack: Stack, options: Options): Promise<void> {
     atMost('Start-up, slower by', largeStart / smallStart, 1.3),
   ]);
   if (options.soakMinutes > 0) await soak(large, options.soakMinutes);
+
+  for (const [size, installation] of Object.entries({ small, large }))
+    await profile.sample(installation, { [`Run reports, ${size}`]: writing(reports, 20_000)(installation) });
+  profile.print(rounds);
 }
 
 /** With an agent for each hundred events, all of which come through the API. */

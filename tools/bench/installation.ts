@@ -31,9 +31,9 @@ export class Installation {
   }
 
   /** Gives the milliseconds until it is ready. */
-  async start(): Promise<number> {
+  async start(nodeFlags: string[] = []): Promise<number> {
     const began = performance.now();
-    this.server = await this.stack.serve('apps/api/src/main.js', 'Muster is at', {
+    const settings = {
       MUSTER_DATA_DIR: join(this.stack.folder, this.name),
       MUSTER_ADMINS: LOCAL_ADMIN.subject,
       MUSTER_KEYS: this.key,
@@ -42,7 +42,8 @@ export class Installation {
       EVENTSTORE_URL: this.eventStoreUrl,
       EVENTSTORE_STREAM_PREFIX: `${this.name}.`,
       LOG_LEVEL: 'warn',
-    });
+    };
+    this.server = await this.stack.serve('apps/api/src/main.js', 'Muster is at', settings, nodeFlags);
     this.client = connect({ url: this.server.url, token: this.stack.token, retries: 0 });
     return performance.now() - began;
   }
@@ -89,16 +90,14 @@ export class Installation {
     return Math.max(...(await this.client.all('listProjections')).map(({ events }) => events));
   }
 
-  /** From an empty database to ready, less what a start takes anyway. Gives events a second. */
-  async rebuild(): Promise<number> {
-    const [events, startMs] = [await this.events(), await this.restart()];
+  /** The next start then rebuilds every read model. */
+  async stopAndDropDatabase(): Promise<void> {
     await this.server.stop();
     const mongo = new MongoClient(this.stack.mongoUrl(this.name));
     await mongo
       .db()
       .dropDatabase()
       .finally(() => mongo.close());
-    return (1000 * events) / ((await this.start()) - startMs);
   }
 
   /** `bare` is a log of the same kind beside its own, which Muster does not follow. */

@@ -16,7 +16,7 @@ export interface Target {
   settle?: () => Promise<void>;
 }
 
-/** A list is built once and gone through again and again. A function makes each call anew, which costs more. */
+/** A list is dealt out to the connections, which go through it again and again. A function makes each call anew, which costs more. */
 export type Calls = Call[] | (() => Call);
 
 export type Extent = ({ seconds: number } | { calls: number }) & {
@@ -32,12 +32,18 @@ export async function load({ url, token, settle }: Target, calls: Calls, extent:
     headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
     body: JSON.stringify(body),
   });
+  const connections = Math.min(CONNECTIONS, 'calls' in extent ? extent.calls : Infinity);
+  let opened = 0;
+  const requestsOfNext = (): autocannon.Request[] => {
+    if (!Array.isArray(calls))
+      return [{ setupRequest: (request) => ({ ...request, ...requestOf(calls()) }) }];
+    const own = opened++;
+    return calls.filter((_, index) => index % connections === own).map(requestOf);
+  };
   const options: autocannon.Options = {
     url,
-    connections: Math.min(CONNECTIONS, 'calls' in extent ? extent.calls : Infinity),
-    requests: Array.isArray(calls)
-      ? calls.map(requestOf)
-      : [{ setupRequest: (request) => ({ ...request, ...requestOf(calls()) }) }],
+    connections,
+    setupClient: (client) => client.setRequests(requestsOfNext()),
     timeout: 60,
     sampleInt: 20,
     ...('calls' in extent ? { amount: extent.calls } : { duration: extent.seconds }),

@@ -13,6 +13,7 @@ export interface Options {
   seconds: number;
   events: number;
   soakMinutes: number;
+  profile: boolean;
 }
 
 const PARTS = { 'side-by-side': sideBySide, 'long-streams': longStreams, growth };
@@ -35,5 +36,6 @@ void new Command('npm run bench --')
   .option('--seconds <count>', 'of each turn', Number, 5)
   .option('--events <count>', 'of the large installation', Number, 1_000_000)
   .option('--soak-minutes <count>', 'at that size', Number, 10)
+  .option('--profile', 'also say where the time goes; needs Linux', false)
   .action(run)
   .parseAsync();

@@ -1,16 +1,19 @@
 import { bareAppends } from './bare-appends';
 import { delivery } from './delivery';
-import { atLeast, atMost, inTurns, median, printTable, printTargets } from './figures';
+import { atLeast, atMost, inTurns, median, printTable, printTargets, type Figures } from './figures';
 import { Installation } from './installation';
 import { load, type Call } from './load';
 import type { Options } from './main';
+import { Profile } from './profile';
 import type { Stack } from './stack';
 import { around, each, edits, PERSONA, reports } from './work';
 
 const AGENTS = 1_000;
+const MAX_REBUILDS = 3;
 
 /** Muster, the baseline and the ceilings, taking turns. */
-export async function sideBySide(stack: Stack, { eventStoreUrl, rounds, seconds }: Options): Promise<void> {
+export async function sideBySide(stack: Stack, options: Options): Promise<void> {
+  const { eventStoreUrl, rounds, seconds } = options;
   const [{ token }, extent] = [stack, { seconds }];
   const muster = await Installation.withAgents(stack, AGENTS, eventStoreUrl);
   const [many, one, editing] = [reports(AGENTS), reports(1), edits(AGENTS)];
@@ -33,49 +36,53 @@ export async function sideBySide(stack: Stack, { eventStoreUrl, rounds, seconds 
   const bare = await stack.serve('tools/bench/bare-http.js', 'Listening', { BODY });
   const promptOf = (id: string): Call => ({ method: 'GET', path: `/v1/agents/${id}/prompt` });
   const prompts = each(AGENTS, promptOf);
-  const [own, bareLog] = [muster.openLog('own'), muster.openLog('bare')];
-  const [sample] = (await own.readStream('activity-bench:agent-0', { limit: 1, backwards: true })).events;
-  if (!sample) throw new Error('No report was stored.');
 
-  const figures = await inTurns(rounds, {
-    'Baseline read': () =>
-      load(
-        crud,
-        each(AGENTS, (id) => ({ method: 'GET', path: `/agents/${id}` })),
-        extent,
-      ),
-    // The last round's edits have changed every prompt, so each is now rendered and stored.
-    'Prompt fetch, first after an edit': () => muster.write(around(AGENTS, promptOf), { calls: AGENTS }),
-    'Prompt fetch': () => muster.read(prompts, extent),
-    '`node:http`': () => load({ url: bare.url, token }, prompts, extent),
-    'Baseline write': () => load(crud, updates({}), extent),
+  const profile = new Profile(stack, options.profile);
+  const serving = { 'Prompt fetch': () => muster.read(prompts, extent) };
+  const storing = {
     'Run reports, many agents': () => muster.store(many, extent),
     'Run reports, one agent': () => muster.store(one, extent),
     'Profile edits': () => muster.store(editing, extent),
-    'Bare appends': () => bareAppends(bareLog, sample, seconds),
+  };
+  const reads = each(AGENTS, (id) => ({ method: 'GET', path: `/agents/${id}` }));
+  const figures = await inTurns(rounds, {
+    ...profile.metered({ server: baseline }, { 'Baseline read': () => load(crud, reads, extent) }),
+    // The last round's edits have changed every prompt, so each is now rendered and stored.
+    'Prompt fetch, first after an edit': () => muster.write(around(AGENTS, promptOf), { calls: AGENTS }),
+    ...profile.metered(muster, serving),
+    ...profile.metered(
+      { server: bare },
+      { '`node:http`': () => load({ url: bare.url, token }, prompts, extent) },
+    ),
+    ...profile.metered({ server: baseline }, { 'Baseline write': () => load(crud, updates({}), extent) }),
+    ...profile.metered(muster, storing),
   });
-  await Promise.all([own.close(), bareLog.close()]);
   const rate = (name: keyof typeof figures): number => figures[name].perSecond;
   const halfRate = rate('Run reports, many agents') / 2;
   const delivered = await inTurns(rounds, {
     'Write to subscriber': () => delivery(muster, token, halfRate, seconds),
   });
   const memory = [muster.server, baseline, bare].map(({ residentMb }) => residentMb);
+  await Promise.all([baseline.stop(), bare.stop()]);
 
-  const [events, rebuilds] = [await muster.events(), [] as number[]];
-  while (rebuilds.length < Math.min(rounds, 3)) rebuilds.push(await muster.rebuild());
-  await Promise.all([muster.server, baseline, bare].map((server) => server.stop()));
+  const events = await muster.events();
+  const rebuilt = await rebuildRate(muster, profile, Math.min(rounds, MAX_REBUILDS));
+  await profile.sample(muster, { ...serving, ...storing });
+  await profile.sampleRebuild(muster);
+  await muster.server.stop();
+  // Last, since a rebuild on the same EventStoreDB would have to read past these events.
+  const appended = await appendCeiling(muster, options);
 
   printTable(
     ['Work', 'Per second', 'p50, ms', 'p99, ms'],
     [
-      ...Object.entries({ ...figures, ...delivered }).map(([name, { perSecond, p50, p99 }]) => [
+      ...Object.entries({ ...figures, ...appended, ...delivered }).map(([name, { perSecond, p50, p99 }]) => [
         name,
         perSecond,
         p50,
         p99,
       ]),
-      [`Rebuild of ${events.toLocaleString('en')} events`, median(rebuilds), '', ''],
+      [`Rebuild of ${events.toLocaleString('en')} events`, rebuilt, '', ''],
     ],
   );
   printTable(['Resident memory', 'Muster', 'Baseline', '`node:http`'], [['MB', ...memory]]);
@@ -95,6 +102,36 @@ export async function sideBySide(stack: Stack, { eventStoreUrl, rounds, seconds 
     ),
     atLeast("Profile edits, to the baseline's write", rate('Profile edits') / write, 0.6),
     atMost('Write to subscriber, p99', delivered['Write to subscriber'].p99, 50, 'ms'),
-    atLeast("Rebuild, to the baseline's write", median(rebuilds) / write, 5),
+    atLeast("Rebuild, to the baseline's write", rebuilt / write, 5),
   ]);
+  profile.print(rounds);
+}
+
+/** Events a second, from an empty database to ready, less what a start takes anyway. */
+async function rebuildRate(muster: Installation, profile: Profile, rounds: number): Promise<number> {
+  const count = await muster.events();
+  const { Rebuild } = profile.metered(muster, { Rebuild: async () => ({ count, ms: await muster.start() }) });
+  const rates: number[] = [];
+  while (rates.length < rounds) {
+    const startMs = await muster.restart();
+    await muster.stopAndDropDatabase();
+    const { ms } = await Rebuild();
+    console.error(`rebuild: ${ms.toFixed(0)} ms, and ${startMs.toFixed(0)} ms for an ordinary start`);
+    rates.push((1000 * count) / (ms - startMs));
+  }
+  return median(rates);
+}
+
+async function appendCeiling(
+  muster: Installation,
+  { rounds, seconds }: Options,
+): Promise<Record<string, Figures>> {
+  const [own, bare] = [muster.openLog('own'), muster.openLog('bare')];
+  try {
+    const [sample] = (await own.readStream('activity-bench:agent-0', { limit: 1, backwards: true })).events;
+    if (!sample) throw new Error('No report was stored.');
+    return await inTurns(rounds, { 'Bare appends': () => bareAppends(bare, sample, seconds) });
+  } finally {
+    await Promise.all([own.close(), bare.close()]);
+  }
 }

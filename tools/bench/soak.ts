@@ -3,6 +3,9 @@ import type { Installation } from './installation';
 import type { Call } from './load';
 import { around, edits, reports } from './work';
 
+/** The peaks of a flat line differ by about this much. */
+const FLAT = 1.05;
+
 /** Mixed work at full speed, and the most memory that the process held in each minute of it. */
 export async function soak(installation: Installation, minutes: number): Promise<void> {
   const { agents, server } = installation;
@@ -24,5 +27,14 @@ export async function soak(installation: Installation, minutes: number): Promise
     console.error(`soak: minute ${rows.length}, ${perSecond.toFixed(0)}/s, ${peakMb.toFixed(0)} MB`);
   }
   printTable(['Minute of the soak', 'Peak MB', 'Requests a second', '503s'], rows);
-  printTargets([atMost('Memory at its peak', Math.max(...rows.map(([, peakMb]) => peakMb)), 400, 'MB')]);
+  const peakOf = (some: typeof rows): number => Math.max(...some.map(([, peakMb]) => peakMb));
+  const half = Math.ceil(minutes / 2);
+  printTargets([
+    atMost('Memory at its peak', peakOf(rows), 400, 'MB'),
+    atMost(
+      "The second half's peak, to the first's",
+      peakOf(rows.slice(-half)) / peakOf(rows.slice(0, half)),
+      FLAT,
+    ),
+  ]);
 }

@@ -1,6 +1,6 @@
 import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DataFolder, findMongod, freePort, LocalMongod, LocalProvider } from '@muster/local-stack';
@@ -12,6 +12,11 @@ export class Server {
     private readonly child: ChildProcess,
     readonly url: string,
   ) {}
+
+  /** Undefined once it has ended. */
+  get pid(): number | undefined {
+    return this.child.exitCode === null ? this.child.pid : undefined;
+  }
 
   get residentMb(): number {
     return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(this.child.pid)])) / 1024;
@@ -42,15 +47,24 @@ export class Stack implements AsyncDisposable {
     return new Stack(folder, mongod, provider, await provider.adminToken('1d'));
   }
 
+  get mongodPid(): number {
+    return Number(readFileSync(join(this.folder, 'shared', 'mongo', 'mongod.lock'), 'utf8'));
+  }
+
   mongoUrl(database: string): string {
     return this.mongod.url.replace('/?', `/${database}?`);
   }
 
   /** Starts a script of the build, and waits until it says that it is ready. */
-  async serve(script: string, ready: string, settings: Record<string, string | undefined>): Promise<Server> {
+  async serve(
+    script: string,
+    ready: string,
+    settings: Record<string, string | undefined>,
+    nodeFlags: string[] = [],
+  ): Promise<Server> {
     const PORT = String(await freePort());
     const env = { PORT, OIDC_ISSUER: this.provider.issuer, ...settings };
-    const child = spawn(process.execPath, [join('dist', script)], {
+    const child = spawn(process.execPath, [...nodeFlags, join('dist', script)], {
       env,
       stdio: ['ignore', 'pipe', 'inherit'],
     });
