@@ -51,7 +51,7 @@ services:
 
   mongo:
     image: mongo:8.0
-    command: [--replSet, muster, --bind_ip_all]
+    command: [--replSet, muster, --bind_ip_all, --setParameter, minSnapshotHistoryWindowInSeconds=5]
     restart: unless-stopped
     volumes: ['mongo:/data/db']
     healthcheck:

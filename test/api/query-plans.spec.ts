@@ -91,7 +91,11 @@ describe("MongoDB's own record of how it answers", () => {
   });
 
   it.each([
-    ['the watchdog', { 'command.filter.$or': { $exists: true } }],
+    ['the search for silent runs', { 'command.find': /runs$/, 'command.sort': { $exists: true } }],
+    [
+      'the search for unclaimed runs',
+      { 'command.find': /runs$/, 'command.limit': { $gt: 0 }, 'command.sort': { $exists: false } },
+    ],
     ['the change of month', { 'command.filter.stoppedIn': { $exists: true } }],
   ])('shows %s reading no document when nothing is due', async (_, filter) => {
     const [query] = await profiled(filter, (found) =>
