@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Projections } from '@muster/projections';
 import { agentStream } from '@muster/agents';
+import { Convoy } from '../../libs/projections/src/convoy';
 import { ok, refusal } from '../support/api';
 import { readModelsIn, untilQuiet } from '../support/inspect';
 import { TestMuster } from '../support/muster';
@@ -27,6 +28,8 @@ it('rebuilds beside the live projection, while reads go on and show every write'
   const { _id, live } = await db.collection('projections').findOne({ name: 'presence' });
   await db.collection(`${_id}.${live.id}.runs`).deleteOne({ 'run.id': 'r7' });
 
+  // In a convoy it could wait for a slower rebuild, and its live reads with it.
+  const travelling = jest.spyOn(Convoy.prototype, 'withNext');
   expect(await admin.post('projections/presence/rebuild')).toMatchObject({
     status: 202,
     body: { rebuild: { percent: expect.any(Number) } },
@@ -36,6 +39,7 @@ it('rebuilds beside the live projection, while reads go on and show every write'
     expect(await admin.list('presence')).toMatchObject([{ spentCents: spent }]);
   }
   expect(await admin.read(`agents/${agent.id}/runs/r7`)).toMatchObject({ costCents: 1 });
+  expect(travelling).not.toHaveBeenCalled();
   expect(await admin.post('projections/org-intents/rebuild')).toMatchObject(refusal(409, 'not_rebuildable'));
 });
 

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Signal, type LogTail, type Position, type RecordedEvent } from '@muster/event-log';
 import { LRUCache } from 'lru-cache';
 
-const PAGE_EVENTS = 4_000;
+export const PAGE_EVENTS = 4_000;
 
 /** One who takes this much longer over a page is left behind, and reads for itself. */
 const PATIENCE_MS = 2_000;

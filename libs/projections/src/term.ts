@@ -1,7 +1,7 @@
 import { decodeAmong, type LogTail, type RecordedEvent } from '@muster/event-log';
 import { chunks, messageOf, Unavailable, type Log } from '@muster/kernel';
 import type { ClientSession } from 'mongodb';
-import type { Convoy } from './convoy';
+import { PAGE_EVENTS, type Convoy } from './convoy';
 import { Documents } from './documents';
 import { bounded } from './mongo';
 import type { Pace } from './pace';
@@ -32,6 +32,7 @@ export interface TermServices {
 /** A projector's work while it holds the lease. Every write is conditional on the lease's epoch. */
 export class Term {
   private readonly opened = new Set<string>();
+  private hasCaughtUp = false;
 
   constructor(
     private readonly services: TermServices,
@@ -49,6 +50,7 @@ export class Term {
         const [before, { position: head }] = [doc.live.events, tail.head];
         const worked = await this.work(doc, ended);
         const reached = doc.live.checkpoint?.position ?? '';
+        this.hasCaughtUp ||= reached >= head;
         if (!worked) await tail.grownPast(reached, until - performance.now(), ended);
         else if (reached >= head && !doc.next) await pace.restAfter(doc.live.events - before, ended);
       }
@@ -96,10 +98,19 @@ export class Term {
     return true;
   }
 
-  private step(doc: ProgressDoc, lane: Lane, from: Generation, ended: AbortSignal): Promise<Generation> {
-    return this.services.convoy.withNext(from.checkpoint?.position, ended, (events) =>
-      this.apply(events, doc, lane, from),
-    );
+  /** Once reads are being served from it, a projector waits for no other. */
+  private async step(
+    doc: ProgressDoc,
+    lane: Lane,
+    from: Generation,
+    ended: AbortSignal,
+  ): Promise<Generation> {
+    const { convoy, tail } = this.services;
+    const position = from.checkpoint?.position;
+    const apply = (events: RecordedEvent[]): Promise<Generation> => this.apply(events, doc, lane, from);
+    return this.hasCaughtUp || doc.next
+      ? apply(await tail.after(position, PAGE_EVENTS))
+      : convoy.withNext(position, ended, apply);
   }
 
   private async apply(
