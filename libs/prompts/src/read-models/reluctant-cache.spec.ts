@@ -5,7 +5,7 @@ describe('a reluctant cache', () => {
     let draws = 0;
     return new ReluctantCache(
       size,
-      () => 1,
+      ({ size = 1 }) => size,
       () => (++draws % 16) / 16,
     );
   };
@@ -24,6 +24,13 @@ describe('a reluctant cache', () => {
     expect([hitsInRound(cache, 100), hitsInRound(cache, 100)]).toEqual([0, 100]);
   });
 
+  it('takes everything again once there is room again', () => {
+    const cache = cacheOf(100);
+    cache.offer('first', { size: 60 });
+    while (!cache.get('second')) cache.offer('second', { size: 60 });
+    expect([hitsInRound(cache, 40), hitsInRound(cache, 40)]).toEqual([0, 40]);
+  });
+
   it('still has hits when more keys take turns than fit', () => {
     const cache = cacheOf(100);
     hitsInRound(cache, 200);
@@ -32,7 +39,7 @@ describe('a reluctant cache', () => {
 
   it('lets in a newcomer who keeps asking, and a new value for a key at once', () => {
     const cache = cacheOf(100);
-    hitsInRound(cache, 101);
+    hitsInRound(cache, 100);
     expect(Array.from({ length: 17 }, () => ask(cache, 'new')).indexOf(true)).toBe(16);
     cache.offer('new', { edited: true });
     expect(cache.get('new')).toEqual({ edited: true });

@@ -3,22 +3,18 @@ import { LRUCache } from 'lru-cache';
 const ADMIT_ONE_IN = 16;
 
 /**
- * An LRU cache that, once full, takes few newcomers. Where more agents take turns than fit, a plain one
+ * An LRU cache that, when full, takes few newcomers. Where more agents take turns than fit, a plain one
  * drops each entry just before it is wanted again. Whoever asks often still gets in soon.
  */
 export class ReluctantCache<Value extends object> {
   private readonly entries: LRUCache<string, Value>;
-  private isFull = false;
 
   constructor(
     maxSize: number,
-    sizeCalculation: (value: Value) => number,
+    private readonly sizeOf: (value: Value) => number,
     private readonly random = Math.random,
   ) {
-    const dispose = (_value: Value, _key: string, reason: LRUCache.DisposeReason): void => {
-      this.isFull ||= reason === 'evict';
-    };
-    this.entries = new LRUCache({ maxSize, sizeCalculation, dispose });
+    this.entries = new LRUCache({ maxSize });
   }
 
   get(key: string): Value | undefined {
@@ -26,12 +22,13 @@ export class ReluctantCache<Value extends object> {
   }
 
   offer(key: string, value: Value): void {
-    if (this.isFull && !this.entries.has(key) && this.random() * ADMIT_ONE_IN >= 1) return;
-    this.entries.set(key, value);
+    const { entries } = this;
+    const size = this.sizeOf(value);
+    const fits = entries.has(key) || entries.calculatedSize + size <= entries.maxSize;
+    if (fits || this.random() * ADMIT_ONE_IN < 1) entries.set(key, value, { size });
   }
 
   clear(): void {
     this.entries.clear();
-    this.isFull = false;
   }
 }
