@@ -2,7 +2,7 @@ import { OrderedMap } from 'immutable';
 import { isFinished, type Run } from './run';
 import { Sieve, type SavedSieve } from './sieve';
 
-export const KEPT_RUNS = { open: 500, finished: 1 };
+export const KEPT_RUNS = { open: 500, finished: 2 };
 
 /** A run, as the event at that revision left it. */
 export interface RecentRun {
