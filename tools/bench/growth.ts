@@ -12,7 +12,7 @@ const STEP = 100_000;
 /** Two installations, one with ten times the agents and the events of the other, taking turns. */
 export async function growth(stack: Stack, options: Options): Promise<void> {
   const { events, rounds } = options;
-  const small = await grown(stack, events / 10, options);
+  const small = await grown(stack, Math.round(events / 10), options);
   const large = await grown(stack, events, options);
   const asOf = new Date().toISOString();
 
@@ -73,7 +73,7 @@ export async function growth(stack: Stack, options: Options): Promise<void> {
 
 /** With an agent for each hundred events, all of which come through the API. */
 async function grown(stack: Stack, events: number, { eventStoreUrl }: Options): Promise<Installation> {
-  const installation = await Installation.withAgents(stack, events / 100, eventStoreUrl);
+  const installation = await Installation.withAgents(stack, Math.round(events / 100), eventStoreUrl);
   // Ten runs in a row are quicker to project, and leave the same history.
   const next = reports(installation.agents, 10);
   for (let lacking; (lacking = events - (await installation.events())) > 100;) {

@@ -1,7 +1,7 @@
 // Prints its tables as Markdown on standard output, and its progress on standard error.
 import 'reflect-metadata';
 import { cpus, totalmem } from 'node:os';
-import { Argument, Command } from 'commander';
+import { Argument, Command, InvalidArgumentError } from 'commander';
 import { growth } from './growth';
 import { longStreams } from './long-streams';
 import { sideBySide } from './side-by-side';
@@ -18,24 +18,41 @@ export interface Options {
 
 const PARTS = { 'side-by-side': sideBySide, 'long-streams': longStreams, growth };
 
+function wholeFrom(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number, ${least} or more.`);
+  };
+}
+
 async function run(parts: (keyof typeof PARTS)[], options: Options): Promise<void> {
   const machine = `${cpus().length} × ${cpus()[0]?.model ?? ''}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
   console.log(
     `${options.eventStoreUrl ? 'EventStoreDB' : 'Embedded log'}; ${machine}; Node ${process.version}\n`,
   );
+  // mongod is in a process group of its own, so a signal would leave it running.
+  const interruption = new Promise<never>((_, reject) => {
+    for (const signal of ['SIGINT', 'SIGTERM'])
+      process.on(signal, () => reject(new Error(`Stopped by ${signal}.`)));
+  });
+  interruption.catch(() => undefined);
   for (const part of parts) {
     await using stack = await Stack.start();
-    await PARTS[part](stack, options);
+    await Promise.race([PARTS[part](stack, options), interruption]);
   }
 }
 
 void new Command('npm run bench --')
   .addArgument(new Argument('[parts...]').choices(Object.keys(PARTS)).default(['side-by-side']))
   .option('--event-store-url <url>', 'an EventStoreDB that may be filled, in place of the embedded log')
-  .option('--rounds <count>', 'measured after the warm-up', Number, 3)
-  .option('--seconds <count>', 'of each turn', Number, 5)
-  .option('--events <count>', 'of the large installation', Number, 1_000_000)
-  .option('--soak-minutes <count>', 'at that size', Number, 10)
+  .option('--rounds <count>', 'measured after the warm-up', wholeFrom(1), 3)
+  .option('--seconds <count>', 'of each turn', wholeFrom(1), 5)
+  .option('--events <count>', 'of the large installation', wholeFrom(10_000), 1_000_000)
+  .option('--soak-minutes <count>', 'at that size; 0 for no soak', wholeFrom(0), 10)
   .option('--profile', 'also say where the time goes; needs Linux', false)
   .action(run)
-  .parseAsync();
+  .parseAsync()
+  .catch((error: unknown) => {
+    console.error(error);
+    process.exit(1);
+  });

@@ -60,7 +60,7 @@ export async function sideBySide(stack: Stack, options: Options): Promise<void> 
   const rate = (name: keyof typeof figures): number => figures[name].perSecond;
   const halfRate = rate('Run reports, many agents') / 2;
   const delivered = await inTurns(rounds, {
-    'Write to subscriber': () => delivery(muster, token, halfRate, seconds),
+    'Write to subscriber, as offered': () => delivery(muster, token, halfRate, seconds),
   });
   const memory = [muster.server, baseline, bare].map(({ residentMb }) => residentMb);
   await Promise.all([baseline.stop(), bare.stop()]);
@@ -101,7 +101,7 @@ export async function sideBySide(stack: Stack, options: Options): Promise<void> 
       1,
     ),
     atLeast("Profile edits, to the baseline's write", rate('Profile edits') / write, 0.6),
-    atMost('Write to subscriber, p99', delivered['Write to subscriber'].p99, 50, 'ms'),
+    atMost('Write to subscriber, p99', delivered['Write to subscriber, as offered'].p99, 50, 'ms'),
     atLeast("Rebuild, to the baseline's write", rebuilt / write, 5),
   ]);
   profile.print(rounds);

@@ -28,13 +28,11 @@ export async function soak(installation: Installation, minutes: number): Promise
   }
   printTable(['Minute of the soak', 'Peak MB', 'Requests a second', '503s'], rows);
   const peakOf = (some: typeof rows): number => Math.max(...some.map(([, peakMb]) => peakMb));
-  const half = Math.ceil(minutes / 2);
+  const half = Math.floor(minutes / 2);
+  const rise = peakOf(rows.slice(half)) / peakOf(rows.slice(0, half));
   printTargets([
     atMost('Memory at its peak', peakOf(rows), 400, 'MB'),
-    atMost(
-      "The second half's peak, to the first's",
-      peakOf(rows.slice(-half)) / peakOf(rows.slice(0, half)),
-      FLAT,
-    ),
+    ...(half > 0 ? [atMost("The second half's peak, to the first's", rise, FLAT)] : []),
+    atMost('Shed in the worst minute', Math.max(...rows.map(([, , , shed]) => shed)), 0, 'requests'),
   ]);
 }
