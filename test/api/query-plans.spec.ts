@@ -9,6 +9,13 @@ describe("MongoDB's own record of how it answers", () => {
   let admin;
 
   beforeAll(async () => {
+    // Newer servers leave a query out of the profile when they cannot lock it at once. Older ones lack the setting.
+    const patience = { setParameter: 1, internalQueryGlobalProfilingLockDeadlineMs: 10_000 };
+    await muster.platform.db
+      .admin()
+      .command(patience)
+      .catch(({ codeName }) => expect(codeName).toBe('InvalidOptions'));
+
     admin = await muster.workspace();
     const busy = await admin.createAgent({ name: 'busy', selfEdit: { enabled: true } });
     const self = await admin.asAgent(busy);
