@@ -1,11 +1,11 @@
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
-import { Unavailable } from '@muster/kernel';
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { sha256, Unavailable } from '@muster/kernel';
 import type { Ciphertext } from './domain/secret';
 
 const ALGORITHM = 'aes-256-gcm';
 
 export function keyIdOf(key: Buffer): string {
-  return createHash('sha256').update(key).digest('hex').slice(0, 16);
+  return sha256(key).slice(0, 16);
 }
 
 /** `owner` is authenticated with the text, so a ciphertext that is moved to another owner does not open. */

@@ -1,6 +1,6 @@
-import { createHash, createPrivateKey, createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
+import { createPrivateKey, createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
 import type { Keyring } from '@muster/event-log';
-import { canonicalJson, omit } from '@muster/kernel';
+import { canonicalJson, omit, sha256 } from '@muster/kernel';
 import type { Seal } from '../domain/seal';
 
 /** What precedes an Ed25519 seed in its PKCS #8 form (RFC 8410). */
@@ -49,7 +49,7 @@ function privateKeyOf(seed: Buffer): KeyObject {
 function describe(privateKey: KeyObject): SealKey {
   const publicKey = createPublicKey(privateKey).export({ type: 'spki', format: 'pem' }).toString();
   return {
-    id: createHash('sha256').update(publicKey).digest('hex').slice(0, 16),
+    id: sha256(publicKey).slice(0, 16),
     algorithm: 'Ed25519',
     publicKey,
   };

@@ -118,17 +118,17 @@ export class EventStoreLog extends EventLog {
   }
 
   async *subscribe(after: Position | undefined, signal: AbortSignal): AsyncGenerator<RecordedEvent> {
-    if (signal.aborted) return;
     const { client, callOptions } = this.connection;
-    const subscription = client.subscribeToAll({
-      ...callOptions,
-      fromPosition: after === undefined ? esdb.START : fromPosition(after),
-      filter: this.prefix ? esdb.streamNameFilter({ prefixes: [this.prefix] }) : esdb.excludeSystemEvents(),
-    });
     const attempt: Attempt = {};
     const abandon = (): unknown => attempt.onAbandoned?.();
     signal.addEventListener('abort', abandon);
     try {
+      signal.throwIfAborted();
+      const subscription = client.subscribeToAll({
+        ...callOptions,
+        fromPosition: after === undefined ? esdb.START : fromPosition(after),
+        filter: this.prefix ? esdb.streamNameFilter({ prefixes: [this.prefix] }) : esdb.excludeSystemEvents(),
+      });
       for await (const record of records(subscription, () => subscription.unsubscribe(), attempt)) {
         if (this.isOurs(record)) yield this.toEvent(record);
       }
