@@ -4,8 +4,8 @@ import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 const BUDGET_BYTES = 200 * 1024 * 1024;
 const COMPACT_ABOVE_BYTES = 250 * 1024 * 1024;
 
-/** With less room, collecting takes more time than serving. With more, a heap that is filling overshoots. */
-const GROWTH_PERCENT = { least: 25, most: 100 };
+/** With less room than the least, collecting takes more time than serving. */
+const GROWTH_PERCENT = { least: 25, most: 150 };
 
 /**
  * On a machine with memory to spare, V8 lets the heap grow to four times what is in use before it collects,
@@ -13,19 +13,23 @@ const GROWTH_PERCENT = { least: 25, most: 100 };
  * It is no limit: a heap that needs more grows past it.
  */
 export function keepHeapNearBudget(): void {
-  adjust();
+  let used = adjust(0);
   new PerformanceObserver((list) => {
     const kinds = list
       .getEntries()
       .map((entry) => (entry as unknown as { detail: NodeGCPerformanceDetail }).detail.kind);
-    if (kinds.includes(constants.NODE_PERFORMANCE_GC_MAJOR)) adjust();
+    if (kinds.includes(constants.NODE_PERFORMANCE_GC_MAJOR)) used = adjust(used);
   }).observe({ type: 'gc' });
 }
 
-function adjust(): void {
+/** Gives the bytes in use. */
+function adjust(usedBefore: number): number {
   const { used_heap_size: used, total_heap_size: held } = getHeapStatistics();
-  const room = Math.round(100 * (BUDGET_BYTES / used - 1));
+  // V8 applies the percentage to what the next collection leaves, which is more while caches are filling.
+  const expected = used + 2 * Math.max(0, used - usedBefore);
+  const room = Math.round(100 * (BUDGET_BYTES / expected - 1));
   const percent = Math.min(GROWTH_PERCENT.most, Math.max(GROWTH_PERCENT.least, room));
   setFlagsFromString(`--heap-growing-percent=${percent}`);
   setFlagsFromString(held > COMPACT_ABOVE_BYTES ? '--optimize-for-size' : '--no-optimize-for-size');
+  return used;
 }
