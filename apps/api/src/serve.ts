@@ -18,7 +18,7 @@ export async function serve(): Promise<void> {
   const logger = createLogger(settings.logLevel);
   const say = (message: string): unknown => process.stdout.write(`${message}\n`);
   collectDefaultMetrics();
-  keepHeapNearBudget();
+  keepHeapNearBudget(settings.cacheBytes);
 
   const muster = await startMuster(settings, { logger, progress: (step) => say(`${step}…`) });
   try {
