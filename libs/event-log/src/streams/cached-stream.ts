@@ -6,6 +6,9 @@ import type { Snapshots } from './snapshots';
 /** Shorter streams are quicker to fold than to fetch a snapshot for. */
 const SNAPSHOT_EVERY = 200;
 
+/** Most streams are shorter than this. Of one with a snapshot, these are read in vain. */
+const FIRST_READ = 32;
+
 /** However busy a stream is, it is saved no more often than this. */
 const SNAPSHOT_REST_MS = 1_000;
 
@@ -89,12 +92,17 @@ export class CachedStream<State, E extends DomainEvent> {
   }
 
   private async load(): Promise<Folded<State>> {
-    const { events, more } = await this.log.readStream(this.stream, { limit: SNAPSHOT_EVERY });
-    const fromSnapshot = more ? await this.loadFromSnapshot() : undefined;
+    const { events, more } = await this.log.readStream(this.stream, { limit: FIRST_READ });
+    const fromSnapshot = more && (await this.isLong()) ? await this.loadFromSnapshot() : undefined;
     if (fromSnapshot) return fromSnapshot;
 
     const start = events.reduce((folded, event) => foldOne(this.kind, folded, event), unfolded(this.kind));
     return more ? ((await foldOnward(this.log, this.kind, this.stream, start)) ?? this.load()) : start;
+  }
+
+  private async isLong(): Promise<boolean> {
+    const { events } = await this.log.readStream(this.stream, { from: SNAPSHOT_EVERY - 1, limit: 1 });
+    return events.length > 0;
   }
 
   private async loadFromSnapshot(): Promise<Folded<State> | undefined> {
