@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { Issuer } from '@muster/identity';
 import { createLogger } from '@muster/operations';
 import { readSettings } from '@muster/settings';
 import { collectDefaultMetrics } from 'prom-client';
@@ -21,6 +22,11 @@ export async function serve(): Promise<void> {
   keepHeapNearBudget(settings.cacheBytes);
 
   const muster = await startMuster(settings, { logger, progress: (step) => say(`${step}…`) });
+  // So that the first request need not. If the provider is down, that request tries again and says so.
+  muster.app
+    .get(Issuer)
+    .endpoints()
+    .catch(() => undefined);
   try {
     let saidAt = performance.now();
     const showProgress = (percent: number): void => {
