@@ -22,7 +22,7 @@ export async function serve(): Promise<void> {
   keepHeapNearBudget(settings.cacheBytes);
 
   const muster = await startMuster(settings, { logger, progress: (step) => say(`${step}…`) });
-  // So that the first request need not. If the provider is down, that request tries again and says so.
+  // Spares the first request the look-up. If the provider is down, that request tries again and says so.
   muster.app
     .get(Issuer)
     .endpoints()

@@ -1,4 +1,6 @@
-import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
+import type { CallToolResult, McpServer } from '@modelcontextprotocol/server' with {
+  'resolution-mode': 'import',
+};
 import { GetBudget } from '@muster/activity';
 import { GetAgent, ListSelfEdits, ProposalFields, ProposeSelfEdit, SelfEditsQuery } from '@muster/agents';
 import { CheckActions, QuestionFields } from '@muster/guardrails';

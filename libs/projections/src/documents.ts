@@ -61,7 +61,7 @@ export class Documents<Doc extends Keyed> {
   }
 }
 
-/** Sends only the fields that have changed, which costs half of what replacing the document does. */
+/** Sends only the fields that have changed, which is cheaper than replacing the document. */
 function writeOf(_id: string, before: Document | undefined, after: Document | undefined): object {
   const filter = { _id };
   if (!after) return { deleteOne: { filter } };

@@ -17,7 +17,7 @@ const RETRY_PAUSE_MS = 100;
 /** Answers, as opposed to failures to get one. Asking again would change nothing. */
 const FINAL_ERRORS = [WrongExpectedVersionError, StreamDeletedError, MaxAppendSizeExceededError];
 
-/** One try at a call. It has no AbortSignal, as making one costs a tenth of an append. */
+/** One try at a call. It has no AbortSignal, as Node 20 is slow to make one. */
 export interface Attempt {
   /** Set by the work, to end what it has under way. */
   onAbandoned?: () => unknown;
