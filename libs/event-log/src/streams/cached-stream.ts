@@ -93,7 +93,7 @@ export class CachedStream<State, E extends DomainEvent> {
 
   private async load(): Promise<Folded<State>> {
     const { events, more } = await this.log.readStream(this.stream, { limit: FIRST_READ });
-    const fromSnapshot = more && (await this.isLong()) ? await this.loadFromSnapshot() : undefined;
+    const fromSnapshot = more ? await this.loadFromSnapshot() : undefined;
     if (fromSnapshot) return fromSnapshot;
 
     const start = events.reduce((folded, event) => foldOne(this.kind, folded, event), unfolded(this.kind));
@@ -107,7 +107,8 @@ export class CachedStream<State, E extends DomainEvent> {
 
   private async loadFromSnapshot(): Promise<Folded<State> | undefined> {
     const format = this.kind.snapshot;
-    const snapshot = format && (await this.snapshots.load(this.stream, format.version));
+    const snapshot =
+      format && (await this.isLong()) && (await this.snapshots.load(this.stream, format.version));
     if (!snapshot) return undefined;
 
     const { revision, hash, json } = snapshot;
