@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Issuer } from '@muster/identity';
-import { createLogger } from '@muster/operations';
+import { correctV8Habits, createLogger } from '@muster/operations';
 import { readSettings } from '@muster/settings';
 import { collectDefaultMetrics } from 'prom-client';
 import { keepHeapNearBudget } from './heap-budget';
@@ -19,6 +19,7 @@ export async function serve(): Promise<void> {
   const logger = createLogger(settings.logLevel);
   const say = (message: string): unknown => process.stdout.write(`${message}\n`);
   collectDefaultMetrics();
+  correctV8Habits();
   keepHeapNearBudget(settings.cacheBytes);
 
   const muster = await startMuster(settings, { logger, progress: (step) => say(`${step}…`) });
