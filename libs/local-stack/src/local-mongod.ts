@@ -13,6 +13,10 @@ const PORT_FILE = 'mongod.port';
 const START_TIMEOUT_MS = 60_000;
 const LAUNCH_ATTEMPTS = 5;
 
+/** In percent of the cache. At the default of 5, so small a cache writes the same index pages out again and again. */
+const DIRTY_SHARES =
+  'eviction_dirty_target=40,eviction_dirty_trigger=60,eviction_updates_target=30,eviction_updates_trigger=50';
+
 /** A one-node replica set on loopback, which Muster starts, restarts if it dies, and stops. */
 export class LocalMongod {
   private child?: ChildProcess;
@@ -70,6 +74,7 @@ export class LocalMongod {
       replSet: REPLICA_SET,
       oplogSize: 256,
       wiredTigerCacheSizeGB: 1,
+      wiredTigerEngineConfigString: DIRTY_SHARES,
     };
     const parameters = {
       shutdownTimeoutMillisForSignaledShutdown: 100,
