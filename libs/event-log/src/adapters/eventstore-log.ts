@@ -18,6 +18,7 @@ import {
 import { IDENTITY_STREAM } from '../tail/log-identity';
 import { BatchAppender } from './batch-appender';
 import { EventStoreConnection, type Attempt } from './eventstore-connection';
+import { Waves } from './waves';
 
 export { assertConnectionString } from './eventstore-connection';
 
@@ -33,6 +34,7 @@ export class EventStoreLog extends EventLog {
   private readonly connection: EventStoreConnection;
   private readonly batches: BatchAppender;
   private readonly inFlight = new Map<string, Promise<Position>>();
+  private readonly waves = new Waves();
 
   constructor(
     url: string,
@@ -48,7 +50,7 @@ export class EventStoreLog extends EventLog {
     const key = [append.stream, append.expectedRevision, ...append.events.map(({ id }) => id)].join(' ');
     const sending = this.inFlight.get(key) ?? this.send(append).finally(() => this.inFlight.delete(key));
     this.inFlight.set(key, sending);
-    return sending;
+    return this.waves.ride(sending);
   }
 
   /** After a lost reply the very same batch is sent again: success then means that it is stored once. */
