@@ -14,7 +14,7 @@ const PARTS: [part: string, source: RegExp][] = [
     'The log and its client',
     /event-log\/src\/adapters|node_modules\/(@eventstore|@grpc)| node:internal\/http2/,
   ],
-  ['Hashes', /^hashOf /],
+  ['Hashes', /^(coveredText|sha256) /],
   ['Deciding, and cached states', /event-log\/src\/streams|src\/(commands|http)\/|libs\/prompts/],
   ['Projecting', /libs\/projections|\.projection\.js/],
   ['The MongoDB driver', /node_modules\/mongodb/],

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { chain, decode, hashOf } from './envelope';
+import { encode } from './port';
 
 const kind = { category: 'note', events: { Noted: { summary: null } } };
 const actor = { kind: 'human', id: 'ada', name: 'Ada' };
@@ -19,6 +20,14 @@ it('hashes the canonical JSON of the event, with the hash before it and without 
   const event = noted({ b: 'é', a: 1 });
   expect(event.metadata.hash).toBe(createHash('sha256').update(canonical).digest('hex'));
   expect(hashOf({ ...event, position: 'anywhere' })).toBe(event.metadata.hash);
+});
+
+it('counts no fewer bytes than the log does, so an append that is planned also fits', () => {
+  const event = noted({ text: 'é🙂\n"'.repeat(1_000) });
+  const [stored] = encode({ stream: event.stream, expectedRevision: 4, events: [event] }).events;
+  const spare = event.bytes - Buffer.byteLength(Object.values(stored).join(''));
+  expect(spare).toBeGreaterThanOrEqual(0);
+  expect(spare).toBeLessThan(100);
 });
 
 describe('decoding', () => {

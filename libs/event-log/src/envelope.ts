@@ -14,6 +14,8 @@ import {
 } from '@muster/kernel';
 import type { Position, RecordedEvent } from './port';
 
+const HASH_BYTES = ',"hash":""'.length + 64;
+
 /** A decoded event, with its place in the log that it was read from. */
 export type Logged<E extends DomainEvent> = Stored<E> & { position: Position };
 
@@ -35,19 +37,22 @@ type Hashable = Pick<RecordedEvent, 'id' | 'stream' | 'revision' | 'type' | 'dat
 };
 
 /** Covers the event as stored, but for the hash itself and the log position, so it survives a move. */
-export function hashOf({ id, stream, revision, type, data, metadata }: Hashable): string {
-  const covered = { id, stream, revision, type, data, metadata: { ...metadata, hash: undefined } };
-  return sha256(canonicalJson(covered));
+export function hashOf(event: Hashable): string {
+  return sha256(coveredText(event));
 }
 
-/** Gives a decided event its envelope and its place after `end`. */
+function coveredText({ id, stream, revision, type, data, metadata }: Hashable): string {
+  return canonicalJson({ id, stream, revision, type, data, metadata: { ...metadata, hash: undefined } });
+}
+
+/** Gives a decided event its envelope and its place after `end`. `bytes` is no less than it takes to store. */
 export function chain<E extends DomainEvent>(
   kind: AnyStreamKind,
   event: E,
   id: string,
   end: ChainEnd,
   { key, origin, time }: Occasion,
-): Stored<E> {
+): Stored<E> & { bytes: number } {
   const metadata = {
     schemaVersion: (kind.events[event.type]?.upcasts?.length ?? 0) + 1,
     workspaceId: key.workspaceId,
@@ -59,7 +64,8 @@ export function chain<E extends DomainEvent>(
     previousHash: end.hash,
   };
   const placed = { ...event, id, stream: end.stream, revision: end.revision + 1, metadata };
-  return { ...placed, metadata: { ...metadata, hash: hashOf(placed) } };
+  const covered = Buffer.from(coveredText(placed));
+  return { ...placed, metadata: { ...metadata, hash: sha256(covered) }, bytes: covered.length + HASH_BYTES };
 }
 
 export class UndecodableEvent extends Error {

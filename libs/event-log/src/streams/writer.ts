@@ -9,14 +9,7 @@ import {
   type StreamKey,
 } from '@muster/kernel';
 import { chain } from '../envelope';
-import {
-  eventBytes,
-  LOG_TIMEOUT_MS,
-  MAX_APPEND_BYTES,
-  WrongRevision,
-  type Append,
-  type EventLog,
-} from '../port';
+import { LOG_TIMEOUT_MS, MAX_APPEND_BYTES, WrongRevision, type Append, type EventLog } from '../port';
 import type { WriteMarks } from '../tail/write-marks';
 import type { CachedStream } from './cached-stream';
 import type { Folded } from './fold';
@@ -168,7 +161,7 @@ export class StreamWriter<State, E extends DomainEvent> {
         state: kind.evolve(folded.state, stored),
         revision: stored.revision,
         hash: stored.metadata.hash,
-        bytes: folded.bytes + eventBytes(stored),
+        bytes: folded.bytes + stored.bytes,
       };
       return stored;
     });
