@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { join } from 'node:path';
+import { Streams } from '@muster/event-log';
 import { Feed, PUBLIC_TYPES } from '@muster/feed';
 import { backUp, restore } from '@muster/operations';
 import fc from 'fast-check';
@@ -122,6 +123,26 @@ describe('the paged feed', () => {
     expect(events[2].data.agent).toEqual({ ...revealed, pausedBy: ['budget'] });
     expect(JSON.stringify(events)).not.toContain('Unseen');
     expect(typesOf(await readFeed(admin))).toContain('RunLogged');
+  });
+
+  it('does not replay the stream of an agent that was never private, until it is hidden', async () => {
+    const [shared, hidden] = [await admin.createAgent(), await admin.createAgent({ visibility: 'private' })];
+    await admin.report(hidden, 'unseen');
+    await ok(admin.patch(`agents/${hidden.id}`, { visibility: 'workspace' }));
+    await admin.report(shared, 'seen');
+    const replay = jest.spyOn(Streams.prototype, 'replay');
+    try {
+      const before = await readFeed(subscriber);
+      expect(typesOf(before)).toEqual(['AgentCreated', 'AgentRevealed', 'RunLogged']);
+      expect(replay.mock.calls.filter(([, { agentId }]) => agentId === shared.id)).toEqual([]);
+
+      await ok(admin.patch(`agents/${shared.id}`, { visibility: 'private' }));
+      await admin.report(shared, 'unseen');
+      expect(await readFeed(subscriber)).toEqual([...before, expect.anything()]);
+      expect(typesOf(await readFeed(subscriber)).at(-1)).toBe('AgentHidden');
+    } finally {
+      replay.mockRestore();
+    }
   });
 
   it('tells of labels, skills and that there is a mail password, and nothing of the password', async () => {

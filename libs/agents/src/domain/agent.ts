@@ -17,6 +17,8 @@ export interface Agent {
   /** A file has made one of its versions. */
   imported: boolean;
   hasPrivateOrigin?: boolean;
+  /** In any of its versions. */
+  wasEverPrivate: boolean;
   pausedByHand: boolean;
   archived: boolean;
   deletedAt: string | null;
@@ -32,7 +34,7 @@ export const agentStream: StreamKind<Agent | undefined, AgentEvent> = {
   events: AGENT_EVENTS,
   initial: undefined,
   evolve: evolveAgent,
-  snapshot: { version: 3, restore: (json) => json as Agent },
+  snapshot: { version: 4, restore: (json) => json as Agent },
 };
 
 export function keyOf({ workspaceId, id }: Pick<Agent, 'workspaceId' | 'id'>): AgentKey {
@@ -53,6 +55,7 @@ export function evolveAgent(agent: Agent | undefined, event: Stored<AgentEvent>)
         version,
         budgetVersion: touchesBudget(changes) ? version : agent.budgetVersion,
         updatedAt: event.metadata.time,
+        wasEverPrivate: agent.wasEverPrivate || changes.visibility === 'private',
         imported: agent.imported || (event.type === 'ProfileEdited' && event.data.cause === 'import'),
       };
     }
@@ -98,6 +101,7 @@ function created(event: Stored<{ type: 'AgentCreated'; data: AgentCreated }>): A
     clonedFrom: data.clonedFrom,
     imported: data.cause === 'import',
     ...(data.hasPrivateOrigin && { hasPrivateOrigin: true }),
+    wasEverPrivate: data.definition.visibility === 'private',
     pausedByHand: false,
     archived: false,
     deletedAt: null,

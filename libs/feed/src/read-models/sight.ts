@@ -10,7 +10,9 @@ interface Turn {
   owner: string | null;
 }
 
-/** Whether someone saw an agent just before an event, and just after it. */
+const ALWAYS_SHARED: Turn[] = [{ position: '', owner: null }];
+
+/** Whether someone saw an agent just before an event, and just after it. `before` says nothing of its creation. */
 export interface Seen {
   before: boolean;
   after: boolean;
@@ -54,6 +56,9 @@ export class Sight {
   }
 
   private async read(key: AgentKey): Promise<Turn[]> {
+    // Most agents are in memory, and need no replay.
+    if ((await this.streams.view(agentStream, key))?.wasEverPrivate === false) return ALWAYS_SHARED;
+
     const turns: Turn[] = [];
     for await (const { event, state } of this.streams.replay(agentStream, key)) {
       const owner = state ? privateTo(state) : null;
