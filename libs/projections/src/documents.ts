@@ -1,6 +1,6 @@
 import { chunks } from '@muster/kernel';
 import type { AnyBulkWriteOperation, ClientSession, Collection, Document, Filter } from 'mongodb';
-import { bounded } from './mongo';
+import { bounded, drain } from './mongo';
 import type { Keyed } from './projection';
 
 /** Encoding more in one go would hold up requests. */
@@ -26,7 +26,7 @@ export class Documents<Doc extends Keyed> {
     const wanted = [...new Set(ids)].filter((id) => !this.stored.has(id) && !this.changed.has(id));
     if (wanted.length === 0) return;
     const filter = { _id: { $in: wanted } } as Filter<Doc>;
-    const found = await bounded(this.collection.find(filter, { batchSize: wanted.length + 1 }).toArray());
+    const found = await bounded(drain(this.collection.find(filter, { batchSize: wanted.length + 1 })));
     for (const id of wanted) this.stored.set(id, undefined);
     for (const doc of found as Doc[]) this.stored.set(doc._id, doc);
   }

@@ -1,6 +1,6 @@
 import { pause, within } from '@muster/event-log';
 import { Unavailable } from '@muster/kernel';
-import { MongoClient, MongoError, MongoServerError, type Db } from 'mongodb';
+import { MongoClient, MongoError, MongoServerError, type AbstractCursor, type Db } from 'mongodb';
 
 const DEFAULT_DATABASE = 'muster';
 
@@ -56,6 +56,13 @@ export async function bounded<T>(operation: Promise<T>, timeoutMs = OPERATION_TI
   } catch (error) {
     throw isOutage(error) ? mongoUnavailable(error) : error;
   }
+}
+
+/** A spent cursor keeps its last batch. If it has waited long enough to grow old, it drags that into V8's old generation. */
+export async function drain<Doc>(cursor: AbstractCursor<Doc>): Promise<Doc[]> {
+  const docs = await cursor.toArray();
+  Object.assign(cursor, { documents: null });
+  return docs;
 }
 
 /** Whether an error says that MongoDB is away, rather than that the operation is wrong. */

@@ -8,6 +8,7 @@ import {
   type SortValue,
 } from '@muster/kernel';
 import type { Collection, Document, Filter } from 'mongodb';
+import { drain } from './mongo';
 import type { Keyed } from './projection';
 
 export interface PageQuery<Doc> {
@@ -28,7 +29,7 @@ export async function findPage<Doc extends Keyed>(
   const match =
     cursor === undefined ? filter : { $and: [filter, after(order, decodeCursor(cursor, order.length))] };
   const pipeline = [{ $match: match }, { $sort: sort }, ...then, { $limit: limit + 1 }];
-  const found = await collection.aggregate<Doc>(pipeline).toArray();
+  const found = await drain(collection.aggregate<Doc>(pipeline));
   return pageOf(found, limit, (last) => encodeCursor(order.map(([field]) => last[field] as SortValue)));
 }
 

@@ -5,7 +5,6 @@ import {
   mapInTurns,
   mapPage,
   monthOf,
-  omit,
   pageBy,
   type Page,
   type PageRequest,
@@ -13,7 +12,7 @@ import {
 import { containing, findPage, Projections, whereGiven } from '@muster/projections';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { AgentRole } from '../domain/agent-roles';
-import { LONG_TEXTS, skillSlug } from '../domain/definition';
+import { skillSlug } from '../domain/definition';
 import type { LifecycleStatus } from '../domain/lifecycle';
 import { AgentFinder } from './agent-finder';
 import { agentView, AgentViews, type AgentView } from './agent-view';
@@ -94,7 +93,7 @@ export class ListAgentsHandler implements IQueryHandler<ListAgents> {
       findPage(agents, { filter, sort: { nameKey: 1, _id: 1 } }, asked),
     );
     return mapPage(page, (doc) =>
-      omit(agentView(agentIn(doc), doc.stoppedIn === month, caller.actor.id), LONG_TEXTS),
+      summaryOf(agentView(agentIn(doc), doc.stoppedIn === month, caller.actor.id)),
     );
   }
 
@@ -130,9 +129,20 @@ export class ListPastAgentsHandler implements IQueryHandler<ListPastAgents> {
     const matching = views.filter((agent) => matches(agent, { ...filter, reportsTo }));
     return mapPage(
       pageBy(matching, ({ name, id }) => `${foldCase(name)} ${id}`, filter),
-      (agent) => omit(agent, LONG_TEXTS),
+      summaryOf,
     );
   }
+}
+
+function summaryOf({
+  persona,
+  systemPrompt,
+  sections,
+  onboarding,
+  ownSkills,
+  ...summary
+}: AgentView): AgentSummary {
+  return summary;
 }
 
 function matches(agent: AgentView, { q, role, skill, lifecycleStatus, reportsTo }: AgentFilter): boolean {

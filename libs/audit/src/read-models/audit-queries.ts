@@ -1,5 +1,5 @@
 import type { Caller } from '@muster/identity';
-import { mapPage, omit, type Page, type PageRequest } from '@muster/kernel';
+import { mapPage, type Page, type PageRequest } from '@muster/kernel';
 import { findPage, Projections, whereGiven } from '@muster/projections';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { AuditEntry } from '../domain/entry';
@@ -43,9 +43,9 @@ export class ListAuditHandler implements IQueryHandler<ListAudit> {
     const page = await this.projections.read(this.audit, caller, ({ entries }) =>
       findPage(entries, { filter, sort: { time: -1, _id: -1 } }, asked),
     );
-    return mapPage(page, (doc) => ({
-      ...omit(doc, ['_id', 'workspaceId', 'json']),
-      ...(JSON.parse(doc.json) as EntryDetails),
+    return mapPage(page, ({ _id, workspaceId, json, ...entry }) => ({
+      ...entry,
+      ...(JSON.parse(json) as EntryDetails),
     }));
   }
 }
