@@ -35,6 +35,8 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
     // What arrives on an open connection during shutdown is served, not refused.
     return503OnClosing: false,
     genReqId: newRequestId,
+    // Muster has no middleware.
+    skipMiddie: true,
     frameworkErrors: (error: Error, _: FastifyRequest, reply: FastifyReply) => sendProblem(reply, error),
     clientErrorHandler: refuseUnparsable,
   });

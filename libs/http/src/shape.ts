@@ -20,16 +20,15 @@ export interface Field {
 
 const FIELDS = Symbol('fields');
 const IGNORED = Symbol('ignored');
+const NO_FIELDS: ReadonlyMap<string, Field> = new Map();
 
 export function fieldsOf(shape: Shape): ReadonlyMap<string, Field> {
-  return (
-    (Reflect.getMetadata(FIELDS, shape.prototype as object) as Map<string, Field> | undefined) ?? new Map()
-  );
+  return (shape.prototype as { [FIELDS]?: Map<string, Field> })[FIELDS] ?? NO_FIELDS;
 }
 
 export function addField(prototype: object, name: string, field: Field): void {
   const fields = new Map(fieldsOf(prototype.constructor as Shape)).set(name, field);
-  Reflect.defineMetadata(FIELDS, fields, prototype);
+  Object.defineProperty(prototype, FIELDS, { value: fields, configurable: true });
 }
 
 export function ignoredBy(shape: Shape): readonly string[] {

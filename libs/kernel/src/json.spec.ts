@@ -1,7 +1,7 @@
 import canonicalize from 'canonicalize';
 import fc from 'fast-check';
 import { SEEDED } from '../../../test/support/given';
-import { canonicalJson } from './json';
+import { canonicalJson, sameJson } from './json';
 
 describe('canonical JSON, on which every stored hash rests', () => {
   it("is that of RFC 8785's reference implementation", () => {
@@ -27,5 +27,29 @@ describe('canonical JSON, on which every stored hash rests', () => {
 
   it.each([NaN, Infinity])('refuses %d', (cost) => {
     expect(() => canonicalJson({ cost })).toThrow('number');
+  });
+});
+
+describe('comparing as JSON', () => {
+  it('agrees with comparing the canonical texts', () => {
+    // Few keys and values, so that near misses are common.
+    const { value } = fc.letrec((tie) => ({
+      value: fc.oneof(
+        { maxDepth: 2 },
+        fc.constantFrom(0, -0, '0', null),
+        fc.array(tie('value'), { maxLength: 1 }),
+        fc.dictionary(
+          fc.constantFrom('0', 'length', 'constructor', '__proto__'),
+          fc.option(tie('value'), { nil: undefined }),
+          { maxKeys: 2 },
+        ),
+      ),
+    }));
+    const values = fc.sample(value, { ...SEEDED, numRuns: 300 });
+    const texts = values.map(canonicalJson);
+    for (const [index, a] of values.entries())
+      expect(values.map((b) => sameJson(a, structuredClone(b)))).toEqual(
+        texts.map((text) => text === texts[index]),
+      );
   });
 });

@@ -13,9 +13,16 @@ export function canonicalJson(value: unknown): string {
   return stringifySorted(value) ?? 'null';
 }
 
+/** For plain data. As in JSON, a member that is undefined is not there. */
 export function sameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
-  return typeof a === 'object' && typeof b === 'object' && canonicalJson(a) === canonicalJson(b);
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, index) => sameJson(item, b[index]));
+  if (!isObject(a) || !isObject(b)) return false;
+  return (
+    Object.keys(a).every((key) => sameJson(a[key], own(b, key))) &&
+    Object.keys(b).every((key) => b[key] === undefined || Object.hasOwn(a, key))
+  );
 }
 
 /** One UTF-16 unit, as JSON escapes it. */

@@ -2,5 +2,6 @@
 export type Month = string;
 
 export function monthOf(time: Date): Month {
-  return time.toISOString().slice(0, 7);
+  const [year, month] = [time.getUTCFullYear(), time.getUTCMonth() + 1];
+  return `${String(year).padStart(4, '0')}-${String(month).padStart(2, '0')}`;
 }
