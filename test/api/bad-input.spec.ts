@@ -175,5 +175,7 @@ it.each([
   ['/v1/nothing', {}, refusal(404, 'route_not_found')],
   ['/v1/admin/agents', { 'x-padding': 'x'.repeat(20_000) }, refusal(431, 'headers_too_large')],
 ])('answers %s with a problem before any route sees it', async (path, headers, expected) => {
-  expect(await admin.get(path, headers)).toMatchObject(expected);
+  const answer = await admin.get(path, headers);
+  expect(answer).toMatchObject(expected);
+  expect(answer.headers.get('x-correlation-id')).toMatch(/^[0-9a-f-]{36}$/);
 });

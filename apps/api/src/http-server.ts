@@ -37,7 +37,10 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
     genReqId: newRequestId,
     // Muster has no middleware.
     skipMiddie: true,
-    frameworkErrors: (error: Error, _: FastifyRequest, reply: FastifyReply) => sendProblem(reply, error),
+    frameworkErrors: (error: Error, request: FastifyRequest, reply: FastifyReply) => {
+      begin(request, reply);
+      sendProblem(reply, error);
+    },
     clientErrorHandler: refuseUnparsable,
   });
   const app = await NestFactory.create<NestFastifyApplication>(AppModule.on(platform), adapter, {
@@ -70,13 +73,7 @@ function addHooks(fastify: FastifyInstance, platform: Platform): void {
   const cohorts = new Cohorts();
   fastify.addHook('onRoute', allowBulkBody);
   fastify.addHook('onRequest', (request, reply, done) => {
-    const given = header(request, 'x-correlation-id') ?? '';
-    request.correlationId = CORRELATION_ID.test(given) ? given : request.id;
-    void reply.headers({
-      'x-correlation-id': request.correlationId,
-      'x-content-type-options': 'nosniff',
-      'cache-control': 'no-store',
-    });
+    begin(request, reply);
     // Writes are gathered by the log's commit already, and would only lose a turn here.
     if (request.method === 'GET') void cohorts.join().then(() => done());
     else done();
@@ -94,6 +91,17 @@ function addHooks(fastify: FastifyInstance, platform: Platform): void {
   fastify.addHook('onResponse', (request, reply, done) => {
     record(request, reply, platform);
     done();
+  });
+}
+
+/** Names the request, and sets the headers that every answer has. */
+function begin(request: FastifyRequest, reply: FastifyReply): void {
+  const given = header(request, 'x-correlation-id') ?? '';
+  request.correlationId = CORRELATION_ID.test(given) ? given : request.id;
+  void reply.headers({
+    'x-correlation-id': request.correlationId,
+    'x-content-type-options': 'nosniff',
+    'cache-control': 'no-store',
   });
 }
 
@@ -125,7 +133,13 @@ function refuseUnparsable({ code }: { code: string }, socket: Socket): void {
     statusCode: { HPE_HEADER_OVERFLOW: 431, ERR_HTTP_REQUEST_TIMEOUT: 408 }[code] ?? 400,
   });
   const body = JSON.stringify(problem);
-  const head = `HTTP/1.1 ${problem.status} ${problem.title}\r\nContent-Type: application/problem+json\r\nConnection: close`;
-  if (socket.writable) socket.write(`${head}\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+  const head = [
+    `HTTP/1.1 ${problem.status} ${problem.title}`,
+    'Content-Type: application/problem+json',
+    `Content-Length: ${Buffer.byteLength(body)}`,
+    `X-Correlation-Id: ${newRequestId()}`,
+    'Connection: close',
+  ];
+  if (socket.writable) socket.write([...head, '', body].join('\r\n'));
   socket.destroy();
 }
