@@ -163,6 +163,12 @@ describe('an export', () => {
     expect(events.at(-1)).toMatchObject({ type: 'AuditExported', id: (await admin.list('audit'))[0].id });
   });
 
+  it('is not on record when only its headers were asked for', async () => {
+    const { status, headers } = await admin.send('HEAD', 'audit/export?format=csv');
+    expect([status, headers.get('content-type')]).toEqual([200, 'text/csv; charset=utf-8']);
+    expect(await admin.list('audit?type=AuditExported')).toEqual([]);
+  });
+
   it("takes the audit log's filters", async () => {
     const [agent] = [await admin.createAgent(), await admin.createAgent()];
     await admin.report(agent, 'r1', {});

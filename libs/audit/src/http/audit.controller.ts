@@ -1,4 +1,4 @@
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { line, OneOf, PageQuery, PickOf, Text, TextList, Time } from '@muster/http';
 import { Call, Route, type Caller } from '@muster/identity';
 import type { Page } from '@muster/kernel';
@@ -66,7 +66,11 @@ export class AuditController {
     @Query() { format = 'ndjson', ...filter }: ExportQuery,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Readable> {
-    const body = await this.commands.execute(new ExportHistory(caller, format, filter));
+    // Nothing leaves with a HEAD, so there is no export to record.
+    const body =
+      reply.request.method === 'HEAD'
+        ? Readable.from([])
+        : await this.commands.execute(new ExportHistory(caller, format, filter));
     void reply
       .type(`${MEDIA_TYPES[format]}; charset=utf-8`)
       .header('content-disposition', `attachment; filename="${caller.workspaceId}-history.${format}"`);
