@@ -78,12 +78,7 @@ describe('versions', () => {
       times(250, (index) => ok(admin.patch(`agents/${first.id}`, { title: `Title ${index}` }))),
     );
     const before = await admin.read('agents/@scout');
-    await muster.restart();
-    expect(
-      await muster.platform.db
-        .collection('snapshots')
-        .countDocuments({ _id: `agent-${admin.workspaceId}:${first.id}` }),
-    ).toBe(1);
+    await muster.restartFromSnapshot(`agent-${admin.workspaceId}:${first.id}`);
     expect(await admin.read('agents/@scout')).toEqual(before);
     expect((await admin.list('agents/@scout/versions', 100)).map(({ version }) => version)).toEqual(
       times(252, (index) => 252 - index),

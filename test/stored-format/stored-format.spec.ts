@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decode } from '@muster/event-log';
 import { moveLog } from '@muster/operations';
 import Database from 'better-sqlite3';
 import { STREAM_KINDS } from '../../apps/api/src/stream-kinds';
@@ -27,6 +28,21 @@ it('has every event type in a fixture', async () => {
   );
   expect(all.filter((type) => !seen.has(type))).toEqual([]);
 });
+
+it.each(STREAM_KINDS.filter(({ snapshot }) => snapshot))(
+  'restores every state of $category from its snapshot, also with an agent called constructor',
+  async (kind) => {
+    const { save = (state) => state, restore } = kind.snapshot;
+    const stored = JSON.stringify(await eventsIn(opened(FORMATS.at(-1)))).replaceAll('scout', 'constructor');
+    const states = new Map();
+    for (const event of JSON.parse(stored).filter(({ stream }) => stream.startsWith(`${kind.category}-`))) {
+      const state = kind.evolve(states.get(event.stream) ?? kind.initial, decode(kind, event));
+      states.set(event.stream, state);
+      expect(restore(JSON.parse(JSON.stringify(save(state))))).toEqual(state);
+    }
+    expect(states.size).toBeGreaterThan(0);
+  },
+);
 
 describe.each(FORMATS)('%s', (format) => {
   const { key, time, workspaceId, agentToken, answers, repeated } = JSON.parse(

@@ -3,7 +3,7 @@ import { createLogger } from '@muster/operations';
 import { readSettings } from '@muster/settings';
 import { startMuster, untilBuilt } from '../../apps/api/src/start';
 import { newWorkspace } from './api';
-import { newInstallation } from './services';
+import { eventually, newInstallation } from './services';
 
 /** Runs at the real pace, from wherever it is set. */
 export class TestClock {
@@ -54,6 +54,12 @@ export class TestMuster {
   async restart(overrides) {
     await this.stop();
     return this.start(overrides);
+  }
+
+  async restartFromSnapshot(stream) {
+    const snapshots = this.platform.db.collection('snapshots');
+    await eventually(async () => expect(await snapshots.countDocuments({ _id: stream })).toBe(1));
+    return this.restart();
   }
 
   workspace() {

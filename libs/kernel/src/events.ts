@@ -40,8 +40,11 @@ export interface StreamKind<State, E extends DomainEvent> {
   events: { [Type in E['type']]: EventType<Extract<E, { type: Type }>['data']> };
   initial: State;
   evolve(state: State, event: Stored<E>): State;
-  /** For streams that grow long. The state is saved as JSON; raise `version` when its shape or fold changes. */
-  snapshot?: { version: number; restore(json: unknown): State };
+  /**
+   * For streams that grow long. The state is saved as JSON; raise `version` when its shape or fold changes.
+   * `save` must turn an Immutable map into its entries: the map's own JSON leaves out the key `constructor`.
+   */
+  snapshot?: { version: number; save?(state: State): unknown; restore(json: unknown): State };
   /** Set when a decision acts on the state that it sees, which must then hold stored events only. */
   unbatched?: boolean;
 }

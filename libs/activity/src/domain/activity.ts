@@ -2,7 +2,7 @@ import type { Month, Stored, StreamKind } from '@muster/kernel';
 import { Map as ImmutableMap } from 'immutable';
 import { ACTIVITY_EVENTS, type ActivityEvent, type BudgetTerms, type RunLogged } from './events';
 import { plusCents, type MicroCents } from './money';
-import { NO_RECENT_RUNS, remember, restoreRecentRuns, type RecentRuns } from './recent-runs';
+import { NO_RECENT_RUNS, remember, restoreRecentRuns, saveRecentRuns, type RecentRuns } from './recent-runs';
 import { isFinished } from './run';
 
 /** An agent's runs and spend. */
@@ -39,13 +39,18 @@ export const activityStream: StreamKind<Activity, ActivityEvent> = {
   },
   evolve,
   snapshot: {
-    version: 5,
+    version: 6,
+    save: (activity) => ({
+      ...activity,
+      recent: saveRecentRuns(activity.recent),
+      openSpaces: activity.openSpaces.toArray(),
+    }),
     restore(json) {
-      const saved = json as Omit<Activity, 'openSpaces'> & { openSpaces: Record<string, string> };
+      const saved = json as Omit<Activity, 'openSpaces'> & { openSpaces: [string, string][] };
       return {
         ...saved,
         recent: restoreRecentRuns(saved.recent),
-        openSpaces: ImmutableMap(Object.entries(saved.openSpaces)),
+        openSpaces: ImmutableMap(saved.openSpaces),
       };
     },
   },

@@ -60,15 +60,14 @@ export function remember(recent: RecentRuns, latest: RecentRun): RecentRuns {
   };
 }
 
+export function saveRecentRuns(recent: RecentRuns): unknown {
+  return { ...recent, open: recent.open.toArray() };
+}
+
 export function restoreRecentRuns(json: unknown): RecentRuns {
   const saved = json as Omit<RecentRuns, 'open' | 'forgotten'> & {
-    open: Record<string, RecentRun>;
+    open: [string, RecentRun][];
     forgotten: SavedSieve;
   };
-  return {
-    ...saved,
-    // JSON puts keys that look like numbers first, so the order is taken from the revisions.
-    open: OrderedMap(Object.entries(saved.open)).sortBy(({ revision }) => revision),
-    forgotten: Sieve.restore(saved.forgotten),
-  };
+  return { ...saved, open: OrderedMap(saved.open), forgotten: Sieve.restore(saved.forgotten) };
 }

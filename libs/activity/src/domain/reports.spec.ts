@@ -133,7 +133,8 @@ describe('spend', () => {
       report('slow', {}),
       ...Array.from({ length: 20 }, (_, index) => report(`r${index}`, { status: 'completed' })),
     );
-    const restored = activityStream.snapshot.restore(JSON.parse(JSON.stringify(state)));
+    const { save, restore } = activityStream.snapshot;
+    const restored = restore(JSON.parse(JSON.stringify(save(state))));
     for (const { recent } of [state, restored]) {
       expect(['slow', 'r0', 'r19'].map((id) => recentRun(recent, id)?.revision)).toEqual([0, undefined, 20]);
       expect(['r0', 'new'].map((id) => lastTraceOf(recent, id))).toEqual([20 - KEPT_RUNS.finished, -1]);

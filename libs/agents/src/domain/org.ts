@@ -75,16 +75,17 @@ export const orgStream: StreamKind<Org, OrgEvent> = {
     return { ...withChange(org, change), last: { append, undo } };
   },
   snapshot: {
-    version: 3,
+    version: 4,
+    save: (org) => ({ ...org, seats: org.seats.toArray(), names: org.names.toArray() }),
     restore(json) {
       const { seats, names, resources, last } = json as {
-        seats: Record<string, Seat>;
-        names: Record<string, string>;
+        seats: [string, Seat][];
+        names: [string, string][];
         resources: string[];
       } & Pick<Org, 'last'>;
       return {
-        seats: ImmutableMap(Object.entries(seats)),
-        names: ImmutableMap(Object.entries(names)),
+        seats: ImmutableMap(seats),
+        names: ImmutableMap(names),
         resources: ImmutableSet(resources),
         last,
       };

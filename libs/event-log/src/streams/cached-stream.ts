@@ -1,13 +1,13 @@
 import type { DomainEvent, StreamKind } from '@muster/kernel';
-import { NO_STREAM, type EventLog, type Position } from '../port';
+import { NO_STREAM, type EventLog, type Position, type RecordedEvent } from '../port';
 import { foldOne, foldOnward, unfolded, type Folded } from './fold';
-import type { Snapshots } from './snapshots';
+import type { Snapshot, Snapshots } from './snapshots';
 
-/** Shorter streams are quicker to fold than to fetch a snapshot for. */
-const SNAPSHOT_EVERY = 200;
+/** A load reads this many of the newest events. A snapshot is due before the last one is out of their reach. */
+const TAIL = 16;
 
-/** Most streams are shorter than this. Of one with a snapshot, these are read in vain. */
-const FIRST_READ = 32;
+/** A large state is saved less often, so that no event costs more than this in snapshots. */
+const SNAPSHOT_BYTES_PER_EVENT = 4_096;
 
 /** However busy a stream is, it is saved no more often than this. */
 const SNAPSHOT_REST_MS = 1_000;
@@ -20,7 +20,7 @@ export class CachedStream<State, E extends DomainEvent> {
   private folded?: Folded<State>;
   private refreshing?: Promise<unknown>;
   private announced = NO_STREAM;
-  private snapshotRevision = NO_STREAM;
+  private snapshotDueAt = TAIL;
   private isRestingFromSnapshot = false;
   private weighed = { stateBytes: 0, atBytes: 0 };
 
@@ -91,30 +91,28 @@ export class CachedStream<State, E extends DomainEvent> {
     return this.advance(loaded);
   }
 
+  /** As a rule one short read, however long the stream is, since a new process does this for every active agent. */
   private async load(): Promise<Folded<State>> {
-    const { events, more } = await this.log.readStream(this.stream, { limit: FIRST_READ });
-    const fromSnapshot = more ? await this.loadFromSnapshot() : undefined;
-    if (fromSnapshot) return fromSnapshot;
+    const { kind, log, stream } = this;
+    this.snapshotDueAt = TAIL;
+    const { events, more } = await log.readStream(stream, { limit: TAIL, backwards: true });
+    const tail = events.toReversed();
+    if (!more || tail[0]?.revision === 0)
+      return tail.reduce((folded, event) => foldOne(kind, folded, event), unfolded(kind));
 
-    const start = events.reduce((folded, event) => foldOne(this.kind, folded, event), unfolded(this.kind));
-    return more ? ((await foldOnward(this.log, this.kind, this.stream, start)) ?? this.load()) : start;
+    const fromSnapshot = await this.loadFromSnapshot(tail);
+    return fromSnapshot ?? ((await foldOnward(log, kind, stream, unfolded(kind))) as Folded<State>);
   }
 
-  private async isLong(): Promise<boolean> {
-    const { events } = await this.log.readStream(this.stream, { from: SNAPSHOT_EVERY - 1, limit: 1 });
-    return events.length > 0;
-  }
-
-  private async loadFromSnapshot(): Promise<Folded<State> | undefined> {
+  private async loadFromSnapshot(tail: RecordedEvent[]): Promise<Folded<State> | undefined> {
     const format = this.kind.snapshot;
-    const snapshot =
-      format && (await this.isLong()) && (await this.snapshots.load(this.stream, format.version));
+    const snapshot = format && (await this.snapshots.load(this.stream, format.version));
     if (!snapshot) return undefined;
 
     const { revision, hash, json } = snapshot;
     const saved = { state: format.restore(JSON.parse(json)), revision, hash, bytes: json.length };
-    const folded = await foldOnward(this.log, this.kind, this.stream, saved);
-    if (folded) this.snapshotRevision = revision;
+    const folded = await foldOnward(this.log, this.kind, this.stream, saved, tail);
+    if (folded) this.snapshotDueAt = nextAfter(snapshot);
     return folded;
   }
 
@@ -122,14 +120,19 @@ export class CachedStream<State, E extends DomainEvent> {
     const { snapshot: format } = this.kind;
     if (!format || !this.folded || this.isRestingFromSnapshot) return;
     const { state, revision, hash } = this.folded;
-    if (hash === null || revision - this.snapshotRevision < SNAPSHOT_EVERY) return;
+    if (hash === null || revision < this.snapshotDueAt) return;
 
-    this.snapshotRevision = revision;
-    this.snapshots.save(this.stream, format.version, { revision, hash, json: JSON.stringify(state) });
+    const snapshot = { revision, hash, json: JSON.stringify(format.save?.(state) ?? state) };
+    this.snapshots.save(this.stream, format.version, snapshot);
+    this.snapshotDueAt = nextAfter(snapshot);
     this.isRestingFromSnapshot = true;
     setTimeout(() => {
       this.isRestingFromSnapshot = false;
       this.snapshotIfDue();
     }, SNAPSHOT_REST_MS).unref();
   }
+}
+
+function nextAfter({ revision, json }: Snapshot): number {
+  return revision + Math.max(TAIL, json.length / SNAPSHOT_BYTES_PER_EVENT);
 }

@@ -35,15 +35,19 @@ export function foldOne<State, E extends DomainEvent>(
 /**
  * Folds what the stream has gained since `known`. The last known event is read again, and the result is
  * undefined if it is no longer there: the state then came from a history that this log does not have.
+ * `tail` is the stream's end, if that was just read. It spares the read when it reaches back far enough.
  */
 export async function foldOnward<State, E extends DomainEvent>(
   log: EventLog,
   kind: StreamKind<State, E>,
   stream: string,
   known: Folded<State>,
+  tail: readonly RecordedEvent[] = [],
 ): Promise<Folded<State> | undefined> {
+  const from = Math.max(0, known.revision);
+  const start = tail.findIndex(({ revision }) => revision === from);
   let folded = known.revision === NO_STREAM ? known : undefined;
-  for await (const event of streamEvents(log, stream, { from: Math.max(0, known.revision) })) {
+  for await (const event of start < 0 ? streamEvents(log, stream, { from }) : tail.slice(start)) {
     if (folded) folded = foldOne(kind, folded, event);
     else if (isEnvelope(event.metadata) && event.metadata.hash === known.hash) {
       folded = { ...known, position: event.position };

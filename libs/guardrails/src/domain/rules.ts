@@ -50,8 +50,9 @@ export const guardrailStream: StreamKind<Rules, RuleEvent> = {
   evolve: (rules, { type, data }) =>
     type === 'GuardrailSet' ? rules.set(data.id, data) : rules.delete(data.id),
   snapshot: {
-    version: 1,
-    restore: (json) => ImmutableMap(Object.entries(json as Record<string, GuardrailRule>)),
+    version: 2,
+    save: (rules) => rules.toArray(),
+    restore: (json) => ImmutableMap(json as [string, GuardrailRule][]),
   },
 };
 
