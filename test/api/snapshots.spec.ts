@@ -1,6 +1,7 @@
+import { MongoSnapshots } from '@muster/projections';
 import { ok, refusal } from '../support/api';
 import { useMuster } from '../support/muster';
-import { times } from '../support/services';
+import { eventually, times } from '../support/services';
 
 const muster = useMuster();
 
@@ -25,5 +26,39 @@ describe.each(['constructor', 'toJSON', '7'])('after a restart from a snapshot, 
     await muster.restartFromSnapshot(`activity-${admin.workspaceId}:${agent.id}`);
 
     expect(await admin.report(agent, word, { costCents: 7 })).toMatchObject({ budget: { spentCents: 7 } });
+  });
+});
+
+describe('a snapshot', () => {
+  let admin, agent, _id;
+  const snapshots = () => muster.platform.db.collection('snapshots');
+
+  beforeEach(async () => {
+    admin = await muster.workspace();
+    const { id } = await admin.createAgent({ persona: 'Honest.' });
+    for (let edit = 0; edit < 20; edit++)
+      agent = await ok(admin.patch(`agents/${id}`, { title: `T${edit}` }));
+    _id = `agent-${admin.workspaceId}:${id}`;
+    await muster.restartFromSnapshot(_id);
+  });
+
+  it('is handed out as it was saved', async () => {
+    const { version, revision, json } = await snapshots().findOne({ _id });
+    const { db, keyring, logger } = muster.platform;
+    const store = new MongoSnapshots(db, keyring, logger);
+    await eventually(async () => expect(await store.load(_id, version)).toMatchObject({ revision, json }));
+  });
+
+  it.each([
+    ['cut short', (json) => json.slice(0, 100)],
+    ['altered', (json) => json.replace('Honest.', 'Forged.')],
+    ['lost', () => null],
+  ])('is ignored and replaced when its state was %s', async (_, spoil) => {
+    const json = spoil((await snapshots().findOne({ _id })).json);
+    await snapshots().updateOne({ _id }, { $set: { json } });
+    await muster.restart();
+
+    expect(await admin.read(`agents/${agent.id}`)).toEqual(agent);
+    await eventually(async () => expect((await snapshots().findOne({ _id })).revision).toBe(20));
   });
 });

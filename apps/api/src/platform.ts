@@ -82,7 +82,7 @@ export async function openPlatform(
   const keyring = new Keyring(settings.keys ?? folder.masterKeys());
   const marks = new WriteMarks(tail);
   const streams = new Streams(
-    { log, tail, marks, clock, ids, snapshots: new MongoSnapshots(db, logger) },
+    { log, tail, marks, clock, ids, snapshots: new MongoSnapshots(db, keyring, logger) },
     settings.cacheBytes,
   );
   return {

@@ -1,4 +1,4 @@
-import { Snapshots, type Snapshot } from '@muster/event-log';
+import { Snapshots, type Keyring, type NonEmpty, type Snapshot } from '@muster/event-log';
 import type { Log } from '@muster/kernel';
 import type { Collection, Db } from 'mongodb';
 import { bounded } from './mongo';
@@ -9,14 +9,16 @@ const LOAD_TIMEOUT_MS = 300;
 /** Saves gather for this long and share one command, which costs far more than a document in it. */
 const GATHER_MS = 100;
 
-type Saved = Snapshot & { version: number };
+type Saved = Snapshot & { version: number; fingerprint: string };
 
+/** Decisions rest on these, so one that was damaged or altered in MongoDB counts as missing. */
 export class MongoSnapshots extends Snapshots {
   private readonly snapshots: Collection<Saved & { _id: string }>;
   private readonly unsaved = new Map<string, Saved>();
 
   constructor(
     db: Db,
+    private readonly keyring: Keyring,
     private readonly logger: Log,
   ) {
     super();
@@ -26,16 +28,28 @@ export class MongoSnapshots extends Snapshots {
   async load(stream: string, version: number): Promise<Snapshot | undefined> {
     const finding = this.snapshots.findOne({ _id: stream, version });
     try {
-      return (await bounded(finding, LOAD_TIMEOUT_MS)) ?? undefined;
+      const saved = await bounded(finding, LOAD_TIMEOUT_MS);
+      if (!saved) return undefined;
+      if (this.fingerprints(stream, version, saved).includes(saved.fingerprint)) return saved;
+      this.logger.warn({ stream }, 'ignored a snapshot that was altered, or made with another master key');
     } catch (error) {
       this.logger.debug({ err: error, stream }, 'could not load a snapshot');
-      return undefined;
     }
+    return undefined;
   }
 
   save(stream: string, version: number, snapshot: Snapshot): void {
     if (this.unsaved.size === 0) setTimeout(() => this.flush(), GATHER_MS).unref();
-    this.unsaved.set(stream, { ...snapshot, version });
+    const [fingerprint] = this.fingerprints(stream, version, snapshot);
+    this.unsaved.set(stream, { ...snapshot, version, fingerprint });
+  }
+
+  private fingerprints(
+    stream: string,
+    version: number,
+    { revision, hash, json }: Snapshot,
+  ): NonEmpty<string> {
+    return this.keyring.fingerprints('snapshots', JSON.stringify([stream, version, revision, hash]) + json);
   }
 
   private flush(): void {
