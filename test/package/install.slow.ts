@@ -19,6 +19,6 @@ it.concurrent('installs the client alone, with none of the server', async () => 
   await run(project, 'npm', ['install', '--no-audit', '--no-fund', (await pack(CLIENT_PACKAGE)).tarball]);
 
   const installed = readdirSync(join(project, 'node_modules')).filter((name) => !name.startsWith('.'));
-  expect(installed).toEqual(['eventsource-parser', 'is-network-error', 'ky', 'lru-cache', 'muster-client', 'p-retry']);
+  expect(installed).toEqual(['eventsource-parser', 'is-network-error', 'lru-cache', 'muster-client', 'p-retry']);
   await expectToWork(project, join(ROOT, 'dist/apps/cli/src/main.js'));
 });

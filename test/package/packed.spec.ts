@@ -48,7 +48,7 @@ it('declares every package that it loads, however late', () => {
       ...readFileSync(join(installed, path), 'utf8').matchAll(/\b(?:require|import)\(["']((?:@[\w-]+\/)?\w[^"'/]*)/g),
     ])
     .map(([, loadedName]) => loadedName);
-  expect(loaded).toContain('ky');
+  expect(loaded).toContain('p-retry');
   expect(loaded.filter((each) => !isBuiltin(each) && each !== name && !(each in dependencies))).toEqual([]);
 });
 

@@ -5,7 +5,7 @@ import { follow, type FollowOptions } from './follow';
 import { ROUTES } from './generated/routes';
 import { PromptCache, type CachedPrompt } from './prompt-cache';
 import type { RunAddress } from './run-watchers';
-import { isJson, Transport } from './transport';
+import { Transport } from './transport';
 import type {
   Answer,
   Arguments,
@@ -46,9 +46,8 @@ export function connect(options: ClientOptions): Muster {
   const prompts = new PromptCache(transport);
 
   async function call(id: OperationId, input?: object, callOptions?: CallOptions): Promise<unknown> {
-    const response = await transport.send(id, input, callOptions);
-    if (response.status === 204) return undefined;
-    return isJson(response) ? response.json() : response.text();
+    const { status, body } = await transport.send(id, input, callOptions);
+    return status === 204 ? undefined : body;
   }
 
   async function* each(list: ListId, input?: object, callOptions?: CallOptions): AsyncGenerator {

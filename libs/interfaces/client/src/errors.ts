@@ -3,6 +3,8 @@ import type { Schemas } from './types';
 /** Muster, or a proxy before it, answered with an error. */
 export class MusterError extends Error {
   override readonly name: string = 'MusterError';
+  /** How long the answer asked the caller to wait. */
+  retryAfterMs?: number;
 
   constructor(
     readonly status: number,
@@ -18,6 +20,13 @@ export class MusterError extends Error {
   }
 
   static async of(response: Response): Promise<MusterError> {
+    const error = await MusterError.read(response);
+    const seconds = Number(response.headers.get('retry-after'));
+    if (seconds > 0) error.retryAfterMs = seconds * 1000;
+    return error;
+  }
+
+  private static async read(response: Response): Promise<MusterError> {
     if (!response.headers.get('content-type')?.startsWith('application/problem+json')) {
       await response.body?.cancel();
       const message = `${new URL(response.url).origin} answered ${response.status}, and not as Muster does.`;

@@ -1,6 +1,7 @@
 import { createParser } from 'eventsource-parser';
-import { MusterError, MusterUnreachable } from './errors';
-import { TRANSIENT_STATUSES, type Transport } from './transport';
+import { MusterUnreachable } from './errors';
+import { isTransient, pause } from './retry';
+import type { Transport } from './transport';
 import type { Answer, Input, MusterEvent } from './types';
 
 export interface FollowOptions {
@@ -32,8 +33,8 @@ export async function* follow(
       const call = { signal: connection.signal, retries: 0 };
       // Resolve `now` to a cursor once, or a reconnection would skip the events in between.
       if (after === 'now') {
-        const page = await transport.send('listEvents', { ...filter, limit: 1 }, call);
-        after = ((await page.json()) as Answer<'listEvents'>).nextCursor;
+        const page = await transport.send<Answer<'listEvents'>>('listEvents', { ...filter, limit: 1 }, call);
+        after = page.body.nextCursor;
       }
       const response = await transport.open('streamEvents', { ...filter, after }, call);
       onConnect?.();
@@ -70,20 +71,4 @@ async function* eventsOf(response: Response, url: string, disconnect: () => void
     for (const data of arrived.splice(0)) yield JSON.parse(data) as MusterEvent;
   }
   throw new MusterUnreachable(url, new Error('The server ended the stream.'));
-}
-
-function isTransient(error: unknown): boolean {
-  return error instanceof MusterError ? TRANSIENT_STATUSES.includes(error.status) : error instanceof MusterUnreachable;
-}
-
-function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(end, signal?.aborted ? 0 : ms);
-    signal?.addEventListener('abort', end);
-    function end(): void {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', end);
-      resolve();
-    }
-  });
 }

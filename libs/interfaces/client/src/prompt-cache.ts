@@ -38,14 +38,17 @@ export class PromptCache {
     const cached = this.cache.get(key);
     const headers = { ...options.headers, ...(cached && { 'if-none-match': cached.etag }) };
     // Retry only once when there is a cached copy, so that the run is not kept waiting.
-    const response = await this.transport.send('getPrompt', choice, {
+    const {
+      status,
+      headers: received,
+      body: prompt,
+    } = await this.transport.send<Prompt>('getPrompt', choice, {
       ...options,
       headers,
       ...(cached && { retries: 1 }),
     });
-    if (cached && response.status === 304) return structuredClone(cached.prompt);
-    const prompt = (await response.json()) as Prompt;
-    this.cache.set(key, { etag: response.headers.get('etag') ?? '', prompt: structuredClone(prompt) });
+    if (cached && status === 304) return structuredClone(cached.prompt);
+    this.cache.set(key, { etag: received.get('etag') ?? '', prompt: structuredClone(prompt) });
     return prompt;
   }
 }

@@ -1,4 +1,5 @@
 import { MusterError, RunStoppedError } from './errors';
+import type { Reply } from './transport';
 import type { OperationId, Schemas } from './types';
 
 /** A run, by its agent's id or `@name`. */
@@ -17,11 +18,11 @@ const CARRY_A_DIRECTIVE: OperationId[] = ['reportRun', 'createHold', 'settleHold
 export class RunWatchers {
   readonly all = new Set<Watcher>();
 
-  async observe(
+  async observe<Body>(
     operation: OperationId,
     input: Partial<RunAddress> & { body?: { runId?: string } },
-    answer: Promise<Response>,
-  ): Promise<Response> {
+    answer: Promise<Reply<Body>>,
+  ): Promise<Reply<Body>> {
     if (this.all.size === 0 || !CARRY_A_DIRECTIVE.includes(operation)) return answer;
     const runId = input.runId ?? input.body?.runId;
     const obey = (directive: Schemas['Directive'] | undefined): void => {
@@ -30,10 +31,10 @@ export class RunWatchers {
           watcher.controller.abort(new RunStoppedError(directive.reason));
     };
     try {
-      const response = await answer;
-      const body = (await response.clone().json()) as Schemas['Directive'] & { directive?: Schemas['Directive'] };
+      const reply = await answer;
+      const body = reply.body as Schemas['Directive'] & { directive?: Schemas['Directive'] };
       obey(body.directive ?? body);
-      return response;
+      return reply;
     } catch (error) {
       if (error instanceof MusterError) obey(error.directive);
       throw error;

@@ -1,7 +1,8 @@
 import pRetry from 'p-retry';
-import { MusterError, MusterUnreachable } from '../errors';
+import { MusterError } from '../errors';
 import { newIdempotencyKey } from '../request-headers';
-import { TRANSIENT_STATUSES, type Transport } from '../transport';
+import { isTransient } from '../retry';
+import type { Transport } from '../transport';
 import type { Schemas } from '../types';
 import type { CallUsage } from './model-apis';
 import type { BudgetedFetchOptions } from './options';
@@ -35,11 +36,11 @@ export async function takeHold(
     { id, runId, body: { ...worstCase, tags, version, ttlSeconds } },
     newIdempotencyKey(),
   ];
-  const response = await repeatWhile(
+  const granted = await repeatWhile(
     (error) => isWaitingForHolds(error) && !signal?.aborted,
-    () => transport.send('createHold', input, { idempotencyKey }),
+    () => transport.send<Schemas['GrantedHold']>('createHold', input, { idempotencyKey }),
   );
-  const hold = callHold(transport, options, (await response.json()) as Schemas['GrantedHold']);
+  const hold = callHold(transport, options, granted.body);
   if (signal?.aborted) await hold.settle(NOTHING_USED, 'error');
   return hold;
 }
@@ -53,12 +54,12 @@ function callHold(transport: Transport, options: BudgetedFetchOptions, hold: Sch
     async settle(used, status) {
       const body = { ...used, status: options.runId === undefined ? status : undefined };
       const input = { id: hold.agentId, runId: hold.runId, holdId: hold.id, body };
-      const send = (): Promise<Response> => transport.send('settleHold', input, { retries: 0 });
+      const send = (): Promise<unknown> => transport.send('settleHold', input, { retries: 0 });
       const deadline = Date.now() + SETTLE_WITHIN_MS;
-      const mayYetSucceed = (error: unknown): boolean => isOutage(error) && Date.now() < deadline;
+      const mayYetSucceed = (error: unknown): boolean => isTransient(error) && Date.now() < deadline;
       const firstTry = send();
       void firstTry
-        .catch((error: unknown) => (isOutage(error) ? repeatWhile(mayYetSucceed, send) : firstTry))
+        .catch((error: unknown) => (isTransient(error) ? repeatWhile(mayYetSucceed, send) : firstTry))
         .catch(onSettlementError)
         .finally(finish);
       await firstTry.catch(() => undefined);
@@ -68,12 +69,6 @@ function callHold(transport: Transport, options: BudgetedFetchOptions, hold: Sch
 
 function isWaitingForHolds(error: unknown): boolean {
   return error instanceof MusterError && (error.code === 'budget_held' || error.code === 'too_many_holds');
-}
-
-function isOutage(error: unknown): boolean {
-  return (
-    error instanceof MusterUnreachable || (error instanceof MusterError && TRANSIENT_STATUSES.includes(error.status))
-  );
 }
 
 function repeatWhile<T>(isTemporary: (error: unknown) => boolean, attempt: () => Promise<T>): Promise<T> {

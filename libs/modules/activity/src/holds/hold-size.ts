@@ -1,8 +1,8 @@
+import { assertHasVersion, type Agent } from '@muster/agents';
 import { Refused } from '@muster/domain';
 import { assertFits, unspent, type CapUsage } from '../budgets/caps';
 import { toCents, toMicroCents, type MicroCents } from '../money';
 import { HOW_TO_PRICE, worstCaseOf, type Price } from '../prices/price';
-import { isUnknownVersion } from '../runs/report-warnings';
 import type { Hold } from './hold.events';
 
 export interface HoldRequest {
@@ -22,10 +22,9 @@ export type HoldSize = Pick<Hold, 'cents' | 'maxOutputTokens'>;
 
 export function assertValidHoldRequest(
   { cents, inputTokens, maxOutputTokens, version }: HoldRequest,
-  latestVersion: number,
+  agent: Agent,
 ): void {
-  if (isUnknownVersion(version, latestVersion))
-    throw Refused.field('version', `must be one of the agent's versions, 1 to ${latestVersion}`, 'unknown_reference');
+  if (version !== undefined) assertHasVersion(agent, version, 'version');
   const given = [inputTokens, maxOutputTokens].filter((count) => count !== undefined).length;
   if (given !== (cents === undefined ? 2 : 0))
     throw Refused.body('must have either cents, or both inputTokens and maxOutputTokens');

@@ -48,7 +48,7 @@ export class HoldCommands {
   @Handles(CreateHold)
   async createHold({ caller, ref, runId, request }: CreateHold): Promise<NewHold> {
     const agent = await this.agents.findLatest(caller, ref);
-    assertValidHoldRequest(request, agent.version);
+    assertValidHoldRequest(request, agent);
     // Every cause to stop refuses a hold, so one that is granted always says to go on.
     return { ...holdView(agent.id, await this.granter.grant(caller, agent, runId, request)), directive: CONTINUE };
   }

@@ -46,7 +46,7 @@ export function targetOf({ version, pins, canary }: LabelSetting): LabelSetting 
 }
 
 export function assertHasVersion(agent: Agent, version: number, path: string): void {
-  if (version > agent.version)
+  if (version < 1 || version > agent.version)
     throw Refused.field(path, `must be one of the agent's versions, 1 to ${agent.version}`, 'unknown_reference');
 }
 
