@@ -6,7 +6,7 @@ import { LIBRARIES } from './tools/libraries.mjs';
 
 /** Each library may import only those on earlier lines. */
 const LAYERS = [
-  ['json', 'async', 'local-conventions', 'logging', 'client'],
+  ['json', 'async', 'local-conventions', 'logging', 'client', 'file-layout'],
   ['domain', 'yaml'],
   ['paging'],
   ['event-store'],
@@ -47,9 +47,12 @@ const NOT_DOMAIN = [
 ];
 
 const PURITY = [
-  { regex: '^(?!\\.|@muster/|immutable$|diff$)', message: 'The domain is pure: no framework, store or I/O.' },
   {
-    regex: `^@muster/(?!(domain|json|yaml)$)|\\.(${IMPURE_SUFFIXES})$`,
+    regex: '^(?!\\.|@muster/|immutable$|diff$|node-diff3$)',
+    message: 'The domain is pure: no framework, store or I/O.',
+  },
+  {
+    regex: `^@muster/(?!(domain|json|yaml|file-layout)$)|\\.(${IMPURE_SUFFIXES})$`,
     allowTypeImports: true,
     message: 'The domain takes only types from other libraries and from impure files.',
   },

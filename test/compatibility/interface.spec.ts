@@ -12,6 +12,7 @@ const DELIBERATE = {
   '0.1.0': {
     'replayWebhook (POST /v1/admin/webhooks/{webhookId}/replay): .body requires after': '`"after": "start"`',
     'listSpend (GET /v1/admin/spend): .200.items[].agentId may be null': '`agentId: null`',
+    'no longer: the client exports fileNames': '`fileNames`',
   },
 };
 

@@ -4,11 +4,12 @@ import { messageOf, type FieldError } from '@muster/domain';
 import { CommanderError } from 'commander';
 import { ClosedPipe, printStderr } from './output/terminal';
 
-export const EXIT = { failed: 1, usage: 2, denied: 3, not_found: 4, conflict: 5, unavailable: 6 } as const;
+export const EXIT = { failed: 1, usage: 2, denied: 3, not_found: 4, conflict: 5, unavailable: 6, changes: 7 } as const;
 
 export const EXIT_STATUSES = `Exit status:
   0 done   1 failed   2 wrong usage   3 not signed in, or not allowed
-  4 not found   5 conflict   6 no answer, or a store is down`;
+  4 not found   5 conflict   6 no answer, or a store is down
+  7 a dry run of import found changes`;
 
 type Kind = keyof typeof EXIT;
 

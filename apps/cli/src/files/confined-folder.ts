@@ -6,7 +6,7 @@ import { replaceAtomically } from '../output/files';
 import type { Entry } from './sync-plan';
 
 export function fingerprintOf(entry: Entry): string {
-  return 'content' in entry ? sha256(entry.content) : `link to ${entry.linkTo}`;
+  return 'content' in entry ? entry.sha256 : `link to ${entry.linkTo}`;
 }
 
 /** Never reads, writes or removes through a symlink, so nothing outside the folder is touched. */
@@ -30,11 +30,19 @@ export class ConfinedFolder {
     return found?.isFile() ? readFile(location, 'utf8') : undefined;
   }
 
+  /** Whether an existing file's run bit is not the one that its import had. Windows has no such bit. */
+  async hasWrongMode(entry: Entry): Promise<boolean> {
+    if (!('executable' in entry) || process.platform === 'win32') return false;
+    return (((await lstat(await this.locate(entry.path))).mode & 0o100) !== 0) !== entry.executable;
+  }
+
   async write(entry: Entry): Promise<void> {
     const location = await this.locate(entry.path);
     await mkdir(dirname(location), { recursive: true });
-    if ('content' in entry)
-      return replaceAtomically(location, (temp) => writeFile(temp, entry.content, { flag: 'wx' }));
+    if ('content' in entry) {
+      const [content, mode] = [await entry.content(), entry.executable ? 0o777 : 0o666];
+      return replaceAtomically(location, (temp) => writeFile(temp, content, { flag: 'wx', mode }));
+    }
     const target = relative(dirname(location), await this.locate(entry.linkTo, true));
     // The link type matters only on Windows, where a junction needs no privilege.
     await replaceAtomically(location, (temp) => symlink(target, temp, 'junction'));

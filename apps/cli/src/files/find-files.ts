@@ -1,41 +1,102 @@
+import { createReadStream } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { fileNames } from '@muster/client';
+import { text } from 'node:stream/consumers';
+import { mapConcurrently } from '@muster/async';
+import {
+  hasAgentFrontmatter,
+  IGNORED_FOLDERS,
+  isFolderFile,
+  isMarkdown,
+  layoutOf,
+  type Bundle,
+  type ListedFile,
+} from '@muster/file-layout';
 import { Failure, ignoreNotFound } from '../failure';
-import { SYNC_FOLDER } from './sync-plan';
+import { repositoryOf } from './source';
 
-export interface FoundFile {
-  /** The path on this machine. */
+export interface FoundFile extends ListedFile {
+  /** The path on this machine. `path` is the one within the source. */
   location: string;
-  /** The path that is sent to the server. */
+}
+
+export interface Skipped {
   path: string;
+  reason: string;
 }
 
-export interface Found {
-  files: FoundFile[];
-  skipped: { path: string; reason: string }[];
+/** The files of one repository or folder. */
+export interface FoundSource {
+  root: string;
+  bundles: Bundle<FoundFile>[];
+  skipped: Skipped[];
+  /** The folders that were searched whole, as paths within the source. */
+  folders: string[];
+  /** Every path that was seen. */
+  paths: Set<string>;
 }
 
-const IGNORED_FOLDERS = ['.git', 'node_modules', SYNC_FOLDER];
+const MAX_FRONTMATTER_BYTES = 1024 * 1024;
 
-/** Returns the named files and the Markdown files in the named folders, sorted by path. */
-export async function findFiles(named: string[], root?: string): Promise<Found> {
-  const found: Found = { files: [], skipped: [] };
-  const commonBase = root === undefined ? undefined : await resolveExisting(root);
-  for (const given of named) {
-    const real = await resolveExisting(given);
+interface Named {
+  location: string;
+  isFolder: boolean;
+}
+
+/** Finds the agents and skills among the named files and in the named folders. */
+export async function findFiles(given: string[], root?: string): Promise<FoundSource[]> {
+  const chosenRoot = root === undefined ? undefined : await resolveExisting(root);
+  const byRoot = new Map<string, Named[]>();
+  for (const path of given) {
+    const real = await resolveExisting(path);
     const isFolder = (await stat(real)).isDirectory();
     // A symlinked file keeps the name that the user gave.
-    const location = isFolder ? real : join(await realpath(dirname(given)), basename(given));
-    const base = commonBase ?? (isFolder ? location : dirname(location));
-    const fromBase = relative(base, location);
-    if (fromBase.split(sep)[0] === '..' || isAbsolute(fromBase) || (!isFolder && fromBase === ''))
-      throw new Failure('usage', `${given} is not inside --root.`);
-    if (isFolder) await walk(location, base, found);
-    else found.files.push({ location, path: pathOf(location, base) });
+    const location = isFolder ? real : join(await realpath(dirname(path)), basename(path));
+    if (chosenRoot !== undefined && !isInside(isFolder ? location : dirname(location), chosenRoot))
+      throw new Failure('usage', `${path} is not inside --root.`);
+    const folder = chosenRoot ?? (isFolder ? location : dirname(location));
+    const sourceRoot = repositoryOf(folder) ?? ((await isHome(folder)) ? dirname(folder) : folder);
+    (byRoot.get(sourceRoot) ?? byRoot.set(sourceRoot, []).get(sourceRoot))?.push({ location, isFolder });
   }
-  const unique = new Map(found.files.map((file) => [file.location, file]));
-  return { ...found, files: [...unique.values()].sort((a, b) => (a.path < b.path ? -1 : 1)) };
+  return Promise.all([...byRoot].map(([sourceRoot, named]) => search(sourceRoot, named)));
+}
+
+async function search(root: string, named: Named[]): Promise<FoundSource> {
+  const pathOf = (location: string): string => relative(root, location).split(sep).join('/').normalize('NFC');
+  const folders = named.flatMap(({ location, isFolder }) => (isFolder ? location : []));
+  const picked = new Set(named.flatMap(({ location, isFolder }) => (isFolder ? [] : location)));
+  // A file in an agent's or a skill's folder comes with the rest of that folder.
+  const homes = await mapConcurrently([...new Set([...picked].map(dirname))], async (folder) =>
+    (await isHome(folder)) ? [folder] : [],
+  );
+  const seen = { files: new Set(picked), links: new Set<string>() };
+  for (const folder of [...folders, ...homes.flat()]) await walk(folder, seen);
+
+  const files = await mapConcurrently([...seen.files].sort(), async (location) => ({
+    location,
+    path: pathOf(location),
+    isPicked: picked.has(location),
+    isDescribed: isMarkdown(location) && hasAgentFrontmatter(await beginningOf(location)),
+  }));
+  const { bundles, skipped } = layoutOf(files);
+  const isWanted = (location: string): boolean =>
+    picked.has(location) || folders.some((folder) => isInside(location, folder));
+  const homeFolders = new Set(bundles.flatMap(({ main }) => (isFolderFile(main.path) ? dirname(main.location) : [])));
+  const worthMentioning = skipped.filter(
+    ({ file: { location } }) => isWanted(location) && (isMarkdown(location) || homeFolders.has(dirname(location))),
+  );
+  return {
+    root,
+    bundles: bundles.filter(({ main, companions }) => [main, ...companions].some(({ location }) => isWanted(location))),
+    skipped: [
+      ...worthMentioning.map(({ file: { path }, reason }) => ({ path, reason })),
+      ...[...seen.links]
+        .filter((link) => isWanted(link) && !picked.has(link))
+        .map((link) => ({ path: pathOf(link), reason: 'is a link' })),
+    ],
+    folders: folders.map((folder) => (folder === root ? '' : `${pathOf(folder)}/`)),
+    paths: new Set(files.map(({ path }) => path)),
+  };
 }
 
 async function resolveExisting(given: string): Promise<string> {
@@ -44,24 +105,27 @@ async function resolveExisting(given: string): Promise<string> {
   return real;
 }
 
-async function walk(folder: string, base: string, found: Found, isInSkill = false): Promise<void> {
-  const entries = await readdir(folder, { withFileTypes: true });
-  const isSkill = isInSkill || entries.some(({ name }) => fileNames.isSkill(name));
-  for (const entry of entries) {
-    const { name } = entry;
-    const location = join(folder, name);
-    const path = pathOf(location, base);
-    if (IGNORED_FOLDERS.includes(name)) continue;
-    if (entry.isDirectory()) await walk(location, base, found, isSkill);
-    else if (entry.isSymbolicLink()) found.skipped.push({ path, reason: 'is a link' });
-    else if (entry.isFile() && fileNames.isMarkdown(name)) {
-      const reason = fileNames.whySkipped(name, isSkill);
-      if (reason) found.skipped.push({ path, reason });
-      else found.files.push({ location, path });
-    }
+function isInside(location: string, folder: string): boolean {
+  const path = relative(folder, location);
+  return path.split(sep)[0] !== '..' && !isAbsolute(path);
+}
+
+/** Whether the folder is that of one agent or skill, which may take its name from it. */
+async function isHome(folder: string): Promise<boolean> {
+  return (await readdir(folder)).some(isFolderFile);
+}
+
+async function walk(folder: string, seen: { files: Set<string>; links: Set<string> }): Promise<void> {
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const location = join(folder, entry.name);
+    if (IGNORED_FOLDERS.includes(entry.name)) continue;
+    if (entry.isDirectory()) await walk(location, seen);
+    else if (entry.isSymbolicLink()) seen.links.add(location);
+    else if (entry.isFile()) seen.files.add(location);
   }
 }
 
-function pathOf(location: string, base: string): string {
-  return fileNames.pathOf(relative(base, location).split(sep).join('/'), basename(base));
+/** A file that cannot be read is reported when it is sent. */
+function beginningOf(location: string): Promise<string> {
+  return text(createReadStream(location, { end: MAX_FRONTMATTER_BYTES })).catch(() => '');
 }

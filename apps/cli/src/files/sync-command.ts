@@ -2,6 +2,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { mapConcurrently } from '@muster/async';
 import type { Muster } from '@muster/client';
+import { pick } from '@muster/json';
 import type { Command } from 'commander';
 import { findAgent } from '../agents/find';
 import { dryRunOption, examples } from '../arguments';
@@ -11,14 +12,14 @@ import { count, state, tally } from '../output/format';
 import { withProgress, type ReportProgress } from '../output/progress';
 import { ConfinedFolder } from './confined-folder';
 import { syncFolder, type SyncOptions } from './sync-folder';
-import { planSync, type SyncedAgent } from './sync-plan';
+import { planSync, type SyncedAgent, type SyncedSkill } from './sync-plan';
 
 export function addSync(muster: Command): void {
   muster
     .command('sync')
     .summary('Write AGENTS.md and skill links into a folder.')
     .description(
-      'Write <name>/AGENTS.md and <name>/.agents/skills/<slug> links for each agent that is not archived, and ' +
+      'Write <name>/AGENTS.md, its companion files and .agents/skills/<slug> links for each agent that is not archived, and ' +
         'remove what an earlier sync wrote and no longer applies. Nothing outside the folder is touched.',
     )
     .argument('<folder>')
@@ -37,10 +38,12 @@ async function sync(session: Session, folder: string, options: SyncOptions & { a
   const { agent, dryRun = false } = options;
   const { agents, items, unlisted } = await withProgress('Reading the agents', async (report) => {
     const agents = await readAgents(api, agent, report);
-    const { entries, unlisted } = planSync(agents, await api.all('listSkills'), agent !== undefined);
+    const download = async (sha256: string): Promise<Buffer> =>
+      Buffer.from((await api.getFile({ sha256 })).content, 'base64');
+    const plan = planSync(agents, await readSkills(api, agents), agent !== undefined, download);
     report('Writing');
     const root = (await realpath(folder).catch(ignoreNotFound)) ?? resolve(folder);
-    return { agents, unlisted, items: await syncFolder(new ConfinedFolder(root), entries, options) };
+    return { agents, unlisted: plan.unlisted, items: await syncFolder(new ConfinedFolder(root), plan, options) };
   });
 
   if (items.some(({ outcome }) => outcome === 'failed')) process.exitCode = EXIT.failed;
@@ -61,8 +64,23 @@ async function readAgents(api: Muster, only: string | undefined, report: ReportP
       : [await findAgent(api, only)];
   let done = 0;
   return mapConcurrently(chosen, async ({ id }) => {
-    const [{ name, skills, ownSkills }, agentsMd] = await Promise.all([api.getAgent({ id }), api.exportAgent({ id })]);
+    const [agent, response] = await Promise.all([api.getAgent({ id }), api.response('exportAgent', { id })]);
     report(`Reading ${++done} of ${count(chosen.length, 'agent')}`);
-    return { name, skills, ownSkills, agentsMd };
+    return {
+      ...pick(agent, ['id', 'name', 'skills', 'ownSkills', 'companionFiles']),
+      version: Number(response.headers.get('etag')?.replace(/\D/g, '') ?? agent.version),
+      agentsMd: Buffer.from(await response.arrayBuffer()).toString(),
+    };
   });
+}
+
+async function readSkills(api: Muster, agents: SyncedAgent[]): Promise<SyncedSkill[]> {
+  const listed = new Set(agents.flatMap(({ skills }) => skills));
+  const used = (await api.all('listSkills')).filter(({ id, shared }) => shared || listed.has(id));
+  return mapConcurrently(used, async ({ id, shared, files }) => ({
+    id,
+    shared,
+    files,
+    skillMd: await api.exportSkill({ slug: id }),
+  }));
 }

@@ -1,7 +1,9 @@
-import { isObject } from '@muster/json';
+import { SYNC_FOLDER } from '@muster/file-layout';
+import { pick } from '@muster/json';
 import { Failure, failureOf } from '../failure';
 import { fingerprintOf, type ConfinedFolder } from './confined-folder';
-import { SYNC_FOLDER, type Entry } from './sync-plan';
+import type { Entry, SyncPlan } from './sync-plan';
+import { readRecord, SYNCED_AGENTS, writeRecord } from './sync-records';
 
 export interface SyncItem {
   path: string;
@@ -20,10 +22,10 @@ const MANIFEST = `${SYNC_FOLDER}/written.json`;
 /** Writes the entries, and removes what an earlier sync wrote that is no longer among them. */
 export async function syncFolder(
   folder: ConfinedFolder,
-  entries: Entry[],
+  { entries, versions }: SyncPlan,
   { dryRun = false, force = false }: SyncOptions,
 ): Promise<SyncItem[]> {
-  const written = await readManifest(folder);
+  const written = new Map(Object.entries(await readRecord(folder, MANIFEST)));
   const assertOurs = (path: string, found: string): void => {
     if (force || found === written.get(path)) return;
     const cause = written.has(path) ? 'was changed by hand' : 'was not written by sync';
@@ -43,7 +45,9 @@ export async function syncFolder(
     if (found !== wanted && found !== undefined) assertOurs(entry.path, found);
     if (found !== wanted && !dryRun) await folder.write(entry);
     written.set(entry.path, wanted);
-    return found === wanted ? 'unchanged' : 'written';
+    const isModeWrong = found === wanted && (await folder.hasWrongMode(entry));
+    if (isModeWrong && !dryRun) await folder.write(entry);
+    return found === wanted && !isModeWrong ? 'unchanged' : 'written';
   }
 
   const items: SyncItem[] = [];
@@ -51,11 +55,19 @@ export async function syncFolder(
   // Remove first: on a case-insensitive file system, an old name and a new one can be the same file.
   for (const path of [...written.keys()]) if (!wanted.has(path)) items.push(await itemOf(path, remove(path)));
   for (const entry of entries) items.push(await itemOf(entry.path, write(entry)));
-  if (!dryRun)
-    await folder.write({
-      path: MANIFEST,
-      content: `${JSON.stringify(Object.fromEntries(written), null, 2)}\n`,
-    });
+  if (dryRun) return items;
+
+  // A file that was not replaced still comes from the version that an earlier sync wrote.
+  const earlier = await readRecord(folder, SYNCED_AGENTS);
+  const spared = items.filter(({ path, outcome }) => outcome === 'failed' && path.endsWith('AGENTS.md'));
+  await writeRecord(folder, SYNCED_AGENTS, {
+    ...versions,
+    ...pick(
+      earlier,
+      spared.map(({ path }) => path),
+    ),
+  });
+  await writeRecord(folder, MANIFEST, Object.fromEntries(written));
   return items;
 }
 
@@ -64,14 +76,4 @@ function itemOf(path: string, work: Promise<SyncItem['outcome']>): Promise<SyncI
     (outcome) => ({ path, outcome, error: null }),
     (error: unknown) => ({ path, outcome: 'failed', error: failureOf(error).message }),
   );
-}
-
-async function readManifest(folder: ConfinedFolder): Promise<Map<string, unknown>> {
-  const text = (await folder.read(MANIFEST)) ?? '{}';
-  try {
-    const record: unknown = JSON.parse(text);
-    return new Map(isObject(record) ? Object.entries(record) : []);
-  } catch {
-    throw new Failure('failed', `${MANIFEST} is not JSON. Delete it, and sync again.`);
-  }
 }

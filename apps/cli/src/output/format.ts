@@ -13,6 +13,8 @@ const STYLE_OF_STATE: Partial<Record<string, Style>> = {
   paused: 'yellow',
   pending: 'yellow',
   removed: 'yellow',
+  missing: 'yellow',
+  conflict: 'red',
   failed: 'red',
   rejected: 'red',
   stale: 'red',

@@ -2,6 +2,8 @@ import { printable } from './terminal';
 
 export type ReportProgress = (step: string) => void;
 
+const BAR_WIDTH = 30;
+
 const ERASE_LINE = '\r\x1b[K';
 
 /** Shows progress on standard error: one updating line on a terminal, and a line every 5 s elsewhere. */
@@ -22,4 +24,9 @@ export async function withProgress<T>(first: string, work: (report: ReportProgre
     clearInterval(timer);
     if (stderr.isTTY) stderr.write(ERASE_LINE);
   }
+}
+
+export function progressBar(share: number): string {
+  const filled = '#'.repeat(Math.round(share * BAR_WIDTH));
+  return `[${filled.padEnd(BAR_WIDTH, '.')}] ${Math.floor(share * 100)}%`;
 }

@@ -40,12 +40,25 @@ function sectionNote({ change, moved, fromPosition, toPosition }: Schemas['Secti
   return change === 'moved' ? move : `${change}, and ${move}`;
 }
 
-export function Change({ title, note, hunks }: { title: string; note?: string; hunks: Schemas['Hunk'][] }): ReactNode {
+interface ChangeProps {
+  title: string;
+  note?: string;
+  headings?: [left: string, right: string];
+  hunks: Schemas['Hunk'][];
+}
+
+export function Change({ title, note, headings = ['Before', 'After'], hunks }: ChangeProps): ReactNode {
   return (
     <figure className={classes.change}>
       <figcaption>
         <strong>{title}</strong> <span>{note}</span>
       </figcaption>
+      {hunks.length > 0 && (
+        <div className={classes.headings}>
+          <span>− {headings[0]}</span>
+          <span>+ {headings[1]}</span>
+        </div>
+      )}
       {hunks.map((hunk, at) => (
         <div key={at} className={classes.hunk}>
           {rowsOf(hunk).flatMap(([before, after], row) => [

@@ -1,52 +1,45 @@
-import { Button, Checkbox, Group, Loader, Text } from '@mantine/core';
+import { Button, Checkbox, Group, Loader, Radio, Text, TextInput } from '@mantine/core';
 import type { Schemas } from '@muster/client';
-import { IconCircleX, IconEqual, IconPencil, IconPlus } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { useApiMutation } from '../api/mutations';
 import { useCan, useSession } from '../session/session';
-import { DataTable } from '../ui/data-table';
-import { NoMatch } from '../ui/empty';
 import { count } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { PageHeader } from '../ui/page-header';
-import { Status, type StatusProps } from '../ui/status';
-import { TwoLines } from '../ui/text';
-import { Tile, Tiles } from '../ui/tiles';
-import { None } from '../ui/time';
 import { DropZone } from './drop-zone';
-import { readBatch, type Batch, type SelectedFile } from './selected-files';
+import { ImportReport } from './import-report';
+import { readBatch, type Batch } from './selected-files';
 
 type Item = Schemas['ImportItem'];
 
-const OUTCOMES: Record<Item['outcome'], StatusProps & { planned: string }> = {
-  failed: { label: 'Failed', planned: 'Will fail', tone: 'bad', icon: IconCircleX },
-  created: { label: 'Created', planned: 'To create', tone: 'good', icon: IconPlus },
-  updated: { label: 'Updated', planned: 'To update', tone: 'info', icon: IconPencil },
-  unchanged: { label: 'Unchanged', planned: 'Unchanged', tone: 'quiet', icon: IconEqual },
-};
+type Side = Schemas['ImportFields']['prefer'];
 
 const countChanges = (items: Item[]): number =>
-  items.filter(({ outcome }) => outcome === 'created' || outcome === 'updated').length;
+  items.filter(
+    ({ kind, outcome, conflicts }) =>
+      kind !== 'companion' &&
+      (outcome === 'created' || outcome === 'updated' || (outcome === 'unchanged' && conflicts.length > 0)),
+  ).length;
 
 export function ImportPage(): ReactNode {
   const { api } = useSession();
   const [allowCapRaise, setAllowCapRaise] = useState(false);
+  const [namedSource, setNamedSource] = useState('');
   const isAdmin = useCan('settings:write');
 
-  async function send({ files, unreadable }: Batch, dryRun: boolean): Promise<Item[]> {
-    const report =
-      files.length > 0 ? await api.importAgents({ body: { files, dryRun, allowCapRaise } }) : { items: [] };
-    return [...unreadable, ...report.items];
+  async function send({ files, folder }: Batch, prefer: Side, dryRun: boolean): Promise<Item[]> {
+    const source = namedSource.trim() || (folder && `upload:${folder}`);
+    return (await api.importAgents({ body: { files, source, prefer, dryRun, allowCapRaise } })).items;
   }
 
   const preview = useMutation({
-    async mutationFn(chosen: Promise<SelectedFile[]>) {
-      const batch = await readBatch(await chosen);
-      return { batch, items: await send(batch, true) };
+    async mutationFn({ reading, prefer }: { reading: Batch | Promise<Batch>; prefer?: Side }) {
+      const batch = await reading;
+      return { batch, prefer, items: await send(batch, prefer, true) };
     },
   });
-  const importing = useApiMutation((batch: Batch) => send(batch, false));
+  const importing = useApiMutation(({ batch, prefer }: { batch: Batch; prefer: Side }) => send(batch, prefer, false));
   const error = preview.error ?? importing.error;
   const plan = preview.data;
 
@@ -67,7 +60,7 @@ export function ImportPage(): ReactNode {
           <Button
             disabled={countChanges(plan.items) === 0}
             loading={importing.isPending}
-            onClick={() => importing.mutate(plan.batch)}
+            onClick={() => importing.mutate(plan)}
           >
             Import {count(countChanges(plan.items), 'file')}
           </Button>
@@ -79,7 +72,19 @@ export function ImportPage(): ReactNode {
           <Loader size="sm" /> Trying the files out…
         </Group>
       )}
-      {!plan && !preview.isPending && <DropZone onChoose={preview.mutate} />}
+      {!plan && !preview.isPending && (
+        <>
+          <DropZone onChoose={(chosen) => preview.mutate({ reading: chosen.then(readBatch) })} />
+          <TextInput
+            label="Source"
+            description="Files replace only what came from the same source. Left empty, it is the folder's name."
+            placeholder="github.com/acme/agents"
+            maw={480}
+            value={namedSource}
+            onChange={({ target }) => setNamedSource(target.value)}
+          />
+        </>
+      )}
       {!plan && !preview.isPending && isAdmin && (
         <Checkbox
           label="Allow the files to raise or remove spending caps"
@@ -95,60 +100,22 @@ export function ImportPage(): ReactNode {
             <Notice tone="info">This is a dry run. Nothing has been changed.</Notice>
           )}
           {plan.batch.skipped.length > 0 && <Text c="dimmed">Left out: {plan.batch.skipped.join('; ')}.</Text>}
-          <Report items={importing.data ?? plan.items} isDryRun={!importing.data} />
+          {!importing.data && plan.items.some(({ conflicts }) => conflicts.length > 0) && (
+            <Radio.Group
+              label="Where a file and Muster have both changed the same thing"
+              value={plan.prefer ?? ''}
+              onChange={(side) => preview.mutate({ reading: plan.batch, prefer: (side || undefined) as Side })}
+            >
+              <Group mt="xs">
+                <Radio value="" label="Leave that file out" />
+                <Radio value="file" label="The file wins" />
+                <Radio value="muster" label="Muster wins" />
+              </Group>
+            </Radio.Group>
+          )}
+          <ImportReport items={importing.data ?? plan.items} isDryRun={!importing.data} />
         </>
       )}
     </>
   );
-}
-
-function Report({ items, isDryRun }: { items: Item[]; isDryRun: boolean }): ReactNode {
-  const [only, setOnly] = useState<Item['outcome']>();
-  const outcomes = Object.keys(OUTCOMES) as Item['outcome'][];
-  const statusOf = (outcome: Item['outcome']): StatusProps => ({
-    ...OUTCOMES[outcome],
-    ...(isDryRun && { label: OUTCOMES[outcome].planned }),
-  });
-  const urgency = ({ error, warnings }: Item): number => (error ? 2 : Math.min(warnings.length, 1));
-  const rows = items.filter(({ outcome }) => !only || outcome === only).sort((a, b) => urgency(b) - urgency(a));
-  return (
-    <>
-      <Tiles>
-        {outcomes.map((outcome) => (
-          <Tile
-            key={outcome}
-            {...statusOf(outcome)}
-            value={items.filter((item) => item.outcome === outcome).length}
-            isOn={only === outcome}
-            onToggle={() => setOnly(only === outcome ? undefined : outcome)}
-          />
-        ))}
-      </Tiles>
-      {rows.length === 0 ? (
-        <NoMatch />
-      ) : (
-        <DataTable
-          label="Files"
-          rows={rows}
-          step={100}
-          keyOf={(_, at) => at}
-          columns={[
-            {
-              header: 'File',
-              cell: ({ name, path }) => <TwoLines below={name && path}>{name ?? path}</TwoLines>,
-            },
-            { header: 'Kind', cell: ({ kind }) => (kind === 'agent' ? 'Agent' : 'Skill') },
-            { header: 'Outcome', cell: ({ outcome }) => <Status {...statusOf(outcome)} /> },
-            { header: 'Notes', cell: (item) => <Notes {...item} /> },
-          ]}
-        />
-      )}
-    </>
-  );
-}
-
-function Notes({ error, warnings }: Item): ReactNode {
-  if (error)
-    return <Text c="var(--bad)">{error.line === null ? error.message : `Line ${error.line}: ${error.message}`}</Text>;
-  return warnings.length === 0 ? <None /> : warnings.map((warning, at) => <Text key={at}>{warning}</Text>);
 }

@@ -1,5 +1,12 @@
-import { fileNames, type Schemas } from '@muster/client';
-import { readUtf8 } from '../ui/file-text';
+import type { Schemas } from '@muster/client';
+import {
+  folderOf,
+  hasAgentFrontmatter,
+  IGNORED_FOLDERS,
+  isFolderFile,
+  isMarkdown,
+  layoutOf,
+} from '@muster/file-layout';
 
 export interface SelectedFile {
   /** Empty for a file that was selected on its own. */
@@ -10,13 +17,11 @@ export interface SelectedFile {
 
 export interface Batch {
   files: Schemas['FileFields'][];
-  /** Files that are not valid text. They are never sent. */
-  unreadable: Schemas['ImportItem'][];
+  /** The name of the selected folder, if there is exactly one. */
+  folder: string | undefined;
   /** Markdown that is neither an agent nor a skill, each with the reason. */
   skipped: string[];
 }
-
-const IGNORED_FOLDERS = /(^|\/)(\.git|\.muster[^/]*|node_modules)\//;
 
 function toSelectedFile(file: File, path: string): SelectedFile {
   const cut = path.indexOf('/');
@@ -43,44 +48,47 @@ async function filesIn(entry: FileSystemEntry): Promise<SelectedFile[]> {
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
     if (batch.length === 0) return found;
-    for (const inner of batch) if (!IGNORED_FOLDERS.test(`${inner.name}/`)) found.push(...(await filesIn(inner)));
+    for (const inner of batch) if (!IGNORED_FOLDERS.includes(inner.name)) found.push(...(await filesIn(inner)));
   }
 }
 
 export async function readBatch(all: SelectedFile[]): Promise<Batch> {
-  const markdown = all
-    .filter(({ relativePath }) => fileNames.isMarkdown(relativePath) && !IGNORED_FOLDERS.test(relativePath))
-    .sort((a, b) => (a.relativePath < b.relativePath ? -1 : 1));
-  if (markdown.length === 0) throw new Error('None of these is a Markdown file.');
-  const parentOf = ({ folder, relativePath }: SelectedFile): string =>
-    `${folder}/${relativePath}`.replace(/[^/]*$/, '');
-  const skillFolders = markdown.filter(({ file }) => fileNames.isSkill(file.name)).map(parentOf);
+  const folders = new Set(all.map(({ folder }) => folder));
+  const [only] = folders.size === 1 ? folders : [];
+  // The folder of one agent or skill may give it its name, so it is part of the paths.
+  const isHome = all.some(({ relativePath }) => folderOf(relativePath) === '' && isFolderFile(relativePath));
+  const listed = await Promise.all(
+    all
+      .filter(({ relativePath }) => !relativePath.split('/').some((step) => IGNORED_FOLDERS.includes(step)))
+      .map(async ({ file, folder, relativePath }) => ({
+        file,
+        path: folder !== '' && (only === undefined || isHome) ? `${folder}/${relativePath}` : relativePath,
+        isPicked: folder === '' && isMarkdown(relativePath),
+        isDescribed: isMarkdown(relativePath) && hasAgentFrontmatter(await file.text()),
+      })),
+  );
+  const { bundles, skipped } = layoutOf(listed.sort((a, b) => (a.path < b.path ? -1 : 1)));
+  if (bundles.length === 0) throw new Error('None of these is the Markdown file of an agent or a skill.');
+  const files = bundles
+    .flatMap(({ main, companions }) => [main, ...companions])
+    .map(async ({ file, path, isPicked }) => ({
+      path,
+      isAgent: isPicked,
+      content: await base64Of(file),
+      encoding: 'base64' as const,
+    }));
+  return {
+    files: await Promise.all(files),
+    folder: only || undefined,
+    skipped: skipped.flatMap(({ file: { path }, reason }) => (isMarkdown(path) ? `${path} ${reason}` : [])),
+  };
+}
 
-  const batch: Batch = { files: [], unreadable: [], skipped: [] };
-  for (const each of markdown) {
-    const { file, folder, relativePath } = each;
-    const path = fileNames.pathOf(relativePath, folder);
-    const reason =
-      folder &&
-      fileNames.whySkipped(
-        file.name,
-        skillFolders.some((skill) => parentOf(each).startsWith(skill)),
-      );
-    try {
-      if (reason) batch.skipped.push(`${path} ${reason}`);
-      else batch.files.push({ path, content: await readUtf8(file) });
-    } catch (cause) {
-      const error = { code: 'unreadable', message: (cause as Error).message, line: null };
-      batch.unreadable.push({
-        path,
-        kind: 'agent',
-        outcome: 'failed',
-        agentId: null,
-        name: null,
-        warnings: [],
-        error,
-      });
-    }
-  }
-  return batch;
+function base64Of(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve((reader.result as string).replace(/^data:([^,]*,)?/, ''));
+    reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
+    reader.readAsDataURL(file);
+  });
 }

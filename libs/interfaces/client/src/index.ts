@@ -2,7 +2,6 @@ export type { BudgetedFetch, BudgetedFetchOptions } from './budget/options';
 export * from './client';
 export type { RunWatch } from './control';
 export * from './errors';
-export * from './file-names';
 export type { FollowOptions } from './follow';
 export { EVENT_TYPES } from './generated/event-types';
 export * from './policy/context';

@@ -110,7 +110,9 @@ export class Transport {
 }
 
 async function readWhole<Body>(response: Response): Promise<Reply<Body>> {
-  const [{ status, headers }, text] = [response, await response.text()];
+  const { status, headers } = response;
+  // Not `response.text()`, which drops the byte-order mark of an exported file.
+  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(await response.arrayBuffer());
   return { status, headers, body: (text !== '' && isJson(response) ? JSON.parse(text) : text) as Body };
 }
 

@@ -40,7 +40,8 @@ export const READ_ONLY_FIELDS = [
   'pausedBy',
   'deletedAt',
   'warnings',
-] satisfies Exclude<keyof AgentView, keyof Definition>[];
+  'companionFiles',
+] satisfies (keyof AgentView)[];
 
 export function versionedAgent(agent: Agent, viewerId: string | null): VersionedAgent {
   const { id, workspaceId, definition, version, createdAt, createdBy, updatedAt } = agent;

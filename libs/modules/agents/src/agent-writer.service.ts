@@ -88,6 +88,7 @@ export class AgentWriter {
       const seat = orgNodeOf({
         createdBy: caller.actor,
         imported: false,
+        origin: null,
         deletedAt: null,
         ...state,
         definition,

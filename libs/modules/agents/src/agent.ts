@@ -16,6 +16,8 @@ import { lifecycleSlice, type LifecycleState } from './lifecycle/lifecycle.decis
 import type { LifecycleEvent } from './lifecycle/lifecycle.events';
 import { mailSlice, type MailState } from './mail/mail.decisions';
 import type { MailPasswordEvent } from './mail/mail.events';
+import type { OriginEvent } from './origin/origin.events';
+import { originSlice, type OriginState } from './origin/origin.state';
 import { orphanSlice, type OrphanState } from './orphans/orphan.decisions';
 import type { OrphanEvent } from './orphans/orphan.events';
 import { selfEditSlice, type SelfEditState } from './self-edits/self-edit.decisions';
@@ -23,10 +25,25 @@ import type { SelfEditEvent } from './self-edits/self-edit.events';
 
 /** An agent's state: the fold of its stream. Each feature folder declares its own part. */
 export interface Agent
-  extends DefinitionState, LifecycleState, OrphanState, SelfEditState, LabelState, ReleaseRequestState, MailState {}
+  extends
+    DefinitionState,
+    LifecycleState,
+    OrphanState,
+    SelfEditState,
+    LabelState,
+    ReleaseRequestState,
+    MailState,
+    OriginState {}
 
 export type AgentEvent =
-  VersionEvent | LifecycleEvent | OrphanEvent | SelfEditEvent | LabelEvent | ReleaseRequestEvent | MailPasswordEvent;
+  | VersionEvent
+  | LifecycleEvent
+  | OrphanEvent
+  | SelfEditEvent
+  | LabelEvent
+  | ReleaseRequestEvent
+  | MailPasswordEvent
+  | OriginEvent;
 
 const SLICES = [
   definitionSlice,
@@ -36,6 +53,7 @@ const SLICES = [
   labelSlice,
   releaseRequestSlice,
   mailSlice,
+  originSlice,
 ];
 
 /** The state of every slice before any of its events. */

@@ -8,7 +8,7 @@ import { assertStorable, parseJsonBody } from './json-body';
 export const MAX_BODY_BYTES = 1024 * 1024;
 export const MAX_BULK_BYTES = 16 * 1024 * 1024;
 
-export const MAX_LIST_VALUES = 30_000;
+export const MAX_LIST_VALUES = 50_000;
 
 const LARGE_BYTES = 64 * 1024;
 

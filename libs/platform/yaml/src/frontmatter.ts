@@ -1,7 +1,9 @@
 import { isObject } from '@muster/json';
 import { isMap, isPair, isScalar, LineCounter, parseDocument, visit, type Document, type Scalar } from 'yaml';
 import { DANGLING_ALIAS, yamlCause } from './faults';
+import { fieldSpans, type FieldSpans } from './field-spans';
 import { yamlExcess } from './limits';
+import { withDescriptionQuoted, withPlainSpaces, withTextsQuoted } from './repair';
 
 /** Why a file cannot be read. Its message completes "The file …", and never quotes a value. */
 export class FileError extends Error {
@@ -17,8 +19,11 @@ export class FileError extends Error {
 
 export interface MarkdownFile {
   fields: Record<string, unknown> | undefined;
-  lines: ReadonlyMap<string, number>;
+  spans: FieldSpans;
+  /** With `\n` for every line ending. */
   body: string;
+  /** The number of lines above the body. */
+  bodyLine: number;
 }
 
 /**
@@ -39,14 +44,10 @@ const CLOSING = /(?<=^|\n)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const MAX_ALIASES = 20;
 const CORE_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)$/;
 
-const FIELD = /^[\w-]+:(\s|$)/;
-/** Lines of the sample dialogues that descriptions hold, which only look like fields. */
-const DIALOGUE = /^(user|assistant|context|examples?):/i;
-
 export function parseMarkdownFile(content: string, rules: FileRules): MarkdownFile {
   const text = content.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const opening = OPENING.exec(text)?.[0];
-  if (opening === undefined) return { fields: undefined, lines: new Map(), body: text };
+  if (opening === undefined) return { fields: undefined, spans: new Map(), body: text, bodyLine: 0 };
 
   const rest = text.slice(opening.length);
   const closing = CLOSING.exec(rest);
@@ -56,13 +57,20 @@ export function parseMarkdownFile(content: string, rules: FileRules): MarkdownFi
     throw new FileError(`has frontmatter of more than ${rules.maxChars} characters`, above);
   // With the lines above it left blank, YAML's line numbers are the file's.
   const yaml = '\n'.repeat(above) + rest.slice(0, closing.index);
-  return { ...fieldsIn(yaml, rules), body: rest.slice(closing.index + closing[0].length) };
+  const body = rest.slice(closing.index + closing[0].length);
+  return { ...fieldsIn(withPlainSpaces(yaml), rules), body, bodyLine: yaml.split('\n').length };
 }
 
-function fieldsIn(yaml: string, { scalarModeOf, maxTokens }: FileRules): Omit<MarkdownFile, 'body'> {
-  const strict = parsed(yaml, maxTokens);
-  const { document, lineAt, lineCounter } =
-    strict.document.errors.length > 0 ? parsed(withDescriptionQuoted(yaml), maxTokens) : strict;
+/** The line of each top-level key, counted from 1. */
+export function keyLines({ spans }: MarkdownFile): Map<string, number> {
+  return new Map([...spans].map(([key, { from }]) => [key, from + 1]));
+}
+
+function fieldsIn(written: string, { scalarModeOf, maxTokens }: FileRules): Pick<MarkdownFile, 'fields' | 'spans'> {
+  const strict = parsed(written, maxTokens);
+  const needsRepair = strict.document.errors.length > 0 || /^[\w-]+:[ \t]+\*/m.test(written);
+  const yaml = needsRepair ? withTextsQuoted(withDescriptionQuoted(written)) : written;
+  const { document, lineAt, lineCounter } = needsRepair ? parsed(yaml, maxTokens) : strict;
   const [error] = document.errors;
   if (error) {
     const { line, col } = lineCounter.linePos(error.pos[0]);
@@ -77,10 +85,9 @@ function fieldsIn(yaml: string, { scalarModeOf, maxTokens }: FileRules): Omit<Ma
       if (place !== 'key' && isPair(pair)) retype(scalar, String(pair.key), scalarModeOf(String(pair.key)));
     },
   });
-  const keys = document.contents?.items.map(({ key }) => key).filter(isScalar) ?? [];
   return {
     fields: dataOf(document),
-    lines: new Map(keys.map((key) => [String(key), lineAt(key.range?.[0])])),
+    spans: document.contents ? fieldSpans(document.contents, yaml, lineCounter) : new Map(),
   };
 }
 
@@ -97,24 +104,6 @@ function parsed(yaml: string, maxTokens: number): { document: Document; lineAt: 
     lineAt: (offset = 0) => lineCounter.linePos(offset).line,
     lineCounter,
   };
-}
-
-/** People write unquoted descriptions that contain `: ` or span unindented lines, and other tools accept them. */
-function withDescriptionQuoted(yaml: string): string {
-  const lines = yaml.split('\n');
-  const start = lines.findIndex((line) => /^description:[ \t]+[^\s|>]/.test(line));
-  if (start < 0) return yaml;
-
-  let end = start + 1;
-  for (let isInExample = false; end < lines.length; end++) {
-    const [previous = '', line = ''] = [lines[end - 1], lines[end]];
-    if (/<\/?example>/.test(previous))
-      isInExample = previous.lastIndexOf('<example>') > previous.lastIndexOf('</example>');
-    if (FIELD.test(line) && !DIALOGUE.test(line) && !isInExample) break;
-  }
-  const description = lines.slice(start, end).join('\n').slice('description:'.length).trim();
-  const quoted = `description: ${JSON.stringify(description)}${'\n'.repeat(end - start - 1)}`;
-  return lines.toSpliced(start, end - start, quoted).join('\n');
 }
 
 function assertPlainData(document: Document, lineAt: LineAt): void {

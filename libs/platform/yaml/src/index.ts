@@ -1,3 +1,5 @@
+export * from './edit';
 export * from './faults';
+export * from './field-spans';
 export * from './frontmatter';
 export * from './limits';

@@ -6,6 +6,7 @@ import {
   type Agent,
   type EffectivePolicy,
   type Lifecycle,
+  type StoredFile,
 } from '@muster/agents';
 import { PinnedLibrary, type AgentSkill, type ModelChoice, type RuntimeProfile } from '@muster/catalogue';
 import { Settings } from '@muster/config';
@@ -26,6 +27,7 @@ import { CancelService } from '../stopping/cancel.service';
 import type { Directive } from '../stopping/directive';
 import { StopService } from '../stopping/stop.service';
 import { assertDispatchable, dispatchRun } from './dispatch.decisions';
+import { modelIdOf, toolSettingsOf, type ToolSettings } from './tool-settings';
 import { VersionChooser, type VersionChoice } from './version-chooser.service';
 
 /** The pending run, with all that a runtime needs to start it. */
@@ -34,7 +36,9 @@ export interface Dispatch extends RunView, Lifecycle {
   warnings: string[];
   prompt: Prompt;
   model: ModelChoice;
+  tools: ToolSettings;
   skills: AgentSkill[];
+  companionFiles: StoredFile[];
   runtimeProfile: RuntimeProfile | null;
   policy: EffectivePolicy;
   /** A token for this run alone. Give it to the run, in place of the agent's. */
@@ -136,7 +140,9 @@ export class Dispatcher {
         ...profileWarnings(definition),
       ],
       prompt: await this.prompts.withSuffix(agent, rendering, context),
-      model: pick(definition, ['adapterId', 'modelId', 'effort', 'contextSize']),
+      model: { ...pick(definition, ['adapterId', 'effort', 'contextSize']), modelId: modelIdOf(definition) },
+      tools: toolSettingsOf(definition),
+      companionFiles: definition.companionFiles,
       skills: await this.library.skillsFor(workspaceId, definition, served),
       runtimeProfile: await this.library.runtimeProfileFor(workspaceId, definition, served),
       runToken: this.tokens.mint(agentStreamKey(agent), run, caller),

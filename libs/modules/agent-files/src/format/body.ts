@@ -1,10 +1,11 @@
 import { SECTION_NAME, type Definition, type Section } from '@muster/agents';
 import { matchesRule } from '@muster/http';
+import { pick, sameJson } from '@muster/json';
 import MarkdownIt, { type Token } from 'markdown-it';
 
 export type Texts = Pick<Definition, 'persona' | 'sections'>;
 
-interface Heading {
+export interface Heading {
   level: number;
   name: string;
   from: number;
@@ -14,7 +15,7 @@ interface Heading {
 const markdown = new MarkdownIt('commonmark');
 
 /** The text above the first heading is the persona. Each heading starts a section. */
-export function splitBody(body: string): Texts & { warnings: string[] } {
+export function splitBody(body: string): Texts & { headings: Heading[]; warnings: string[] } {
   const lines = body.split('\n');
   const headings = sectionHeadings(headingsIn(body));
   const textOf = (from: number, to?: number): string => withoutBlankEdges(lines.slice(from, to));
@@ -31,12 +32,17 @@ export function splitBody(body: string): Texts & { warnings: string[] } {
     warnings.push(`The heading "${name}" is repeated, so this section is named "${name} (${count})".`);
     return { name: `${name} (${count})`, content };
   });
-  return { persona: textOf(0, headings[0]?.from) || null, sections, warnings };
+  return { persona: textOf(0, headings[0]?.from) || null, sections, headings, warnings };
 }
 
 export function joinBody({ persona, sections }: Texts): string {
   const blocks = [persona, ...sections.flatMap(({ name, content }) => [`## ${name}`, content])];
   return blocks.flatMap((block) => (block ? `${block}\n` : [])).join('\n');
+}
+
+/** Whether a body gives exactly these texts when it is read. */
+export function readsAs(body: string, { persona, sections }: Texts): boolean {
+  return sameJson(pick(splitBody(body.replace(/\r\n?/g, '\n')), ['persona', 'sections']), { persona, sections });
 }
 
 /** Skips headings inside code fences, quotes and lists, and those that are not valid section names. */

@@ -1,10 +1,11 @@
-import type { Definition } from '@muster/agents';
 import { Refused } from '@muster/domain';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Piscina } from 'piscina';
 import type { ImportFields } from '../import/import.dto';
 import type { ParsedFile } from './read-file';
-import type { ParsedRequest } from './worker';
+import type { FileToRead, ParsedRequest } from './worker';
+import type { AgentToWrite } from './write-agent';
+import type { SkillToWrite } from './write-skill';
 
 const IDLE_MS = 30_000;
 
@@ -25,12 +26,16 @@ export class FileWorker implements OnApplicationShutdown {
     throw new Refused(kind, code, message, errors);
   }
 
-  read(path: string, content: string): Promise<ParsedFile> {
-    return this.pool.run({ path, content }, { name: 'read' }) as Promise<ParsedFile>;
+  read(file: FileToRead): Promise<ParsedFile> {
+    return this.pool.run(file, { name: 'read' }) as Promise<ParsedFile>;
   }
 
-  write(definition: Definition, managerName: string | null): Promise<string> {
-    return this.pool.run({ definition, managerName }, { name: 'write' }) as Promise<string>;
+  writeAgent(agent: AgentToWrite): Promise<string> {
+    return this.pool.run(agent, { name: 'writeAgentFile' }) as Promise<string>;
+  }
+
+  writeSkill(skill: SkillToWrite): Promise<string> {
+    return this.pool.run(skill, { name: 'writeSkillFile' }) as Promise<string>;
   }
 
   onApplicationShutdown(): Promise<void> {

@@ -1,4 +1,4 @@
-import { AGENT_NAME } from '@muster/agents';
+import { AGENT_NAME, SKILL_SLUG, skillSlug } from '@muster/agents';
 import { matchesRule } from '@muster/http';
 
 /** "Code Reviewer" gives `code-reviewer`. Letters of every script are kept. Undefined if there are none. */
@@ -16,14 +16,18 @@ export function asHandle(written: string | undefined): string | undefined {
   return matchesRule(exact, AGENT_NAME) ? exact : handleOf(written);
 }
 
+export function asSlug(written: string): string {
+  return matchesRule(written, SKILL_SLUG) ? skillSlug(written) : (handleOf(written) ?? written);
+}
+
+export function aliasesOf(...written: (string | undefined)[]): string[] {
+  return [...new Set(written.flatMap((text) => handleOf(text) ?? []))];
+}
+
 export function absolutePath(path: string): string {
   const parts = path.normalize('NFC').split(/[\\/]/);
   const joined = parts.filter((part) => part !== '' && part !== '.').join('/');
   return /^[A-Za-z]:\//.test(joined) ? joined : `/${joined}`;
-}
-
-export function isSkillPath(path: string): boolean {
-  return /\/SKILL\.md$/i.test(path);
 }
 
 /** The file's name without its extension. For AGENTS.md and SKILL.md, the folder's name. */

@@ -1,15 +1,21 @@
-import 'reflect-metadata';
-import type { Definition } from '@muster/agents';
 import { Refused } from '@muster/domain';
 import { MAX_LIST_VALUES, parseDto, parseJsonBody } from '@muster/http';
 import { pick } from '@muster/json';
+import 'reflect-metadata';
 import { ImportFields } from '../import/import.dto';
 import { readFile, type ParsedFile } from './read-file';
 import { writeAgentFile } from './write-agent';
+import { writeSkillFile } from './write-skill';
 
 /** An error loses its class on the way to another thread, so a refusal goes as data. */
 export type ParsedRequest =
   { fields: ImportFields } | { refusal: Pick<Refused, 'kind' | 'code' | 'message' | 'errors'> };
+
+export interface FileToRead {
+  kind: 'agent' | 'skill';
+  path: string;
+  content: Uint8Array;
+}
 
 export function parseRequest(body: Uint8Array | undefined): ParsedRequest {
   try {
@@ -20,10 +26,9 @@ export function parseRequest(body: Uint8Array | undefined): ParsedRequest {
   }
 }
 
-export function read({ path, content }: { path: string; content: string }): ParsedFile {
-  return readFile(path, content);
+export function read({ kind, path, content }: FileToRead): ParsedFile {
+  return readFile(kind, path, content);
 }
 
-export function write({ definition, managerName }: { definition: Definition; managerName: string | null }): string {
-  return writeAgentFile(definition, managerName);
-}
+export { writeAgentFile } from './write-agent';
+export { writeSkillFile } from './write-skill';

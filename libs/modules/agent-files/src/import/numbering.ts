@@ -15,6 +15,10 @@ export class HandleNumbering {
   }
 }
 
+export function withoutNumber(name: string): string {
+  return name.replace(/-\d{1,6}$/, '');
+}
+
 export function isNumberedFrom(name: string, handle: string): boolean {
   const count = /-(\d{1,6})$/.exec(name)?.[1];
   const forms = count === undefined ? [handle] : [handle, numbered(handle, Number(count))];

@@ -1,14 +1,19 @@
 import type { Org } from '@muster/agents';
-import type { Placement } from './placement';
 
-export interface WriteOrder {
-  /** Managers come before their reports, so that no intermediate state has a cycle. */
-  writable: Placement[];
-  /** For each cycle that the files describe, the placement that would close it. */
-  looping: Placement[];
+/** An agent, and the manager that it will have. */
+interface Move {
+  agentId: string;
+  managerId: string | null;
 }
 
-export function writeOrder(placements: Placement[], { nodes }: Org): WriteOrder {
+export interface WriteOrder<T> {
+  /** Managers come before their reports, so that no intermediate state has a cycle. */
+  writable: T[];
+  /** For each cycle that the files describe, the placement that would close it. */
+  looping: T[];
+}
+
+export function writeOrder<T extends Move>(placements: T[], { nodes }: Org): WriteOrder<T> {
   const byId = new Map(placements.map((placement) => [placement.agentId, placement]));
   const presentManager = (id: string): string | null => nodes.get(id)?.reportsTo ?? null;
   const wantedManager = (id: string): string | null => {
@@ -16,7 +21,7 @@ export function writeOrder(placements: Placement[], { nodes }: Org): WriteOrder 
     return managerId === undefined ? presentManager(id) : managerId;
   };
 
-  const order: WriteOrder = { writable: [], looping: [] };
+  const order: WriteOrder<T> = { writable: [], looping: [] };
   const done = new Set<string>();
   const chainAbove = (start: string): string[] => {
     const chain = new Set<string>();

@@ -96,16 +96,17 @@ class SelfEditFields implements Partial<SelfEditSettings> {
 
 export const SKILL_NAME = singleLine(200);
 export const SKILL_DESCRIPTION: TextRule = {
-  expected: 'text, not blank, of at most 1024 characters',
-  max: 1_024,
+  expected: 'text, not blank, of at most 10000 characters',
+  max: 10_000,
   pattern: /\S/u,
 };
-export const SKILL_BODY = anyText(100_000);
+export const SKILL_BODY = anyText(400_000);
 
 export class SkillDocumentFields implements SkillDocument {
   @Text(SKILL_NAME) name!: string;
   @Text(SKILL_DESCRIPTION) description!: string;
   @Text(SKILL_BODY) body!: string;
+  @FreeObject({ ...optional, description: 'The other keys of its SKILL.md.' }) frontmatter?: JsonObject;
 }
 
 class OwnSkillFields extends SkillDocumentFields implements OwnSkill {

@@ -49,7 +49,7 @@ export const versionEvents = {
       payload: (data, { isActor }) =>
         data.hasPrivateOrigin && !isActor ? { ...omit(data, ['hasPrivateOrigin']), clonedFrom: null } : data,
     },
-    upcasts: [(v1: { definition: object }) => ({ ...v1, definition: { ...NO_CAPS, ...v1.definition } })],
+    upcasts: [addDefinitionFields(NO_CAPS), addDefinitionFields({ companionFiles: [] })],
   }),
   ProfileEdited: defineEvent<ProfileEdited>({
     audit: {
@@ -60,7 +60,7 @@ export const versionEvents = {
       description: 'An edit made a version. Carries the whole new value of each changed field.',
       payload: asStored,
     },
-    upcasts: [onlyOptionalFieldsAdded],
+    upcasts: [onlyOptionalFieldsAdded, onlyOptionalFieldsAdded],
   }),
   AgentReverted: defineEvent<AgentReverted>({
     audit: {
@@ -71,9 +71,13 @@ export const versionEvents = {
       description: 'A revert made a version. Carries the whole new value of each changed field.',
       payload: asStored,
     },
-    upcasts: [onlyOptionalFieldsAdded],
+    upcasts: [onlyOptionalFieldsAdded, onlyOptionalFieldsAdded],
   }),
 };
+
+function addDefinitionFields(defaults: Partial<Definition>): (data: { definition: object }) => object {
+  return (data) => ({ ...data, definition: { ...defaults, ...data.definition } });
+}
 
 /** An event that makes a new version of the agent. */
 export type VersionEvent = EventOf<typeof versionEvents>;

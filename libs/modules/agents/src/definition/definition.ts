@@ -39,6 +39,17 @@ export interface SkillDocument {
   name: string;
   description: string;
   body: string;
+  /** The other keys of its SKILL.md, such as `allowed-tools`. */
+  frontmatter?: JsonObject;
+}
+
+/** A file in an agent's or a skill's folder. `GET /v1/files/{sha256}` gives its bytes. */
+export interface StoredFile {
+  /** Within the folder. */
+  path: string;
+  sha256: string;
+  bytes: number;
+  executable: boolean;
 }
 
 export interface OwnSkill extends SkillDocument {
@@ -62,6 +73,8 @@ export interface Definition extends BudgetCaps {
   systemPrompt: string | null;
   sections: Section[];
   onboarding: string;
+  /** The files beside its AGENTS.md. Only an import changes them. */
+  companionFiles: StoredFile[];
   adapterId: string | null;
   modelId: string | null;
   effort: string | null;
@@ -101,6 +114,7 @@ export const DEFAULT_DEFINITION: Definition = {
   systemPrompt: null,
   sections: [],
   onboarding: '',
+  companionFiles: [],
   adapterId: null,
   modelId: null,
   effort: null,
@@ -133,7 +147,9 @@ export function completeDefinition(draft: DefinitionDraft): Definition {
     skills,
     ownSkills: skills.flatMap((slug) => {
       const document = documents.get(slug);
-      return document ? { ...document, slug } : [];
+      if (!document) return [];
+      const { frontmatter = {}, ...texts } = document;
+      return { ...texts, ...(keysOf(frontmatter).length > 0 && { frontmatter }), slug };
     }),
     selfEdit: fields ? { enabled, fields: SELF_EDITABLE.filter((field) => fields.includes(field)) } : { enabled },
     mail: keysOf(mail).length > 0 ? mail : null,

@@ -1,4 +1,4 @@
-import { defineEvent, INTERNAL, type EventOf, type NoData } from '@muster/domain';
+import { defineEvent, INTERNAL, onlyOptionalFieldsAdded, type EventOf, type NoData } from '@muster/domain';
 
 /** The part of an agent that other agents' rules depend on. */
 export interface OrgNode {
@@ -7,9 +7,10 @@ export interface OrgNode {
   privateTo: string | null;
   budgetPolicyId: string | null;
   runtimeProfileId: string | null;
-  /** An import matches files to agents by `path` (the `agentMdPath`) and `imported`. */
+  /** An import finds a file's agent by these. `path` is the `agentMdPath`. */
   path: string;
   imported: boolean;
+  origin?: { source: string | null; path: string };
 }
 
 export interface NodeChange {
@@ -43,7 +44,10 @@ export interface IntendedAppend {
  * If another intent follows with no `OrgChangeVoided` in between, the first one was completed.
  */
 export const orgEvents = {
-  OrgChangeIntended: defineEvent<{ change: OrgChange; append: IntendedAppend }>(INTERNAL),
+  OrgChangeIntended: defineEvent<{ change: OrgChange; append: IntendedAppend }>({
+    ...INTERNAL,
+    upcasts: [onlyOptionalFieldsAdded],
+  }),
   OrgChangeVoided: defineEvent<NoData>(INTERNAL),
 };
 

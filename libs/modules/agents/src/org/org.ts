@@ -1,4 +1,5 @@
 import { convertedSnapshot, foldCase, type StreamDefinition } from '@muster/domain';
+import { pick } from '@muster/json';
 import { Map as ImmutableMap, Set as ImmutableSet } from 'immutable';
 import type { Agent } from '../agent';
 import { privateTo } from '../visibility';
@@ -41,7 +42,7 @@ export const orgStream: StreamDefinition<Org, OrgEvent> = {
         : { ...change, exists: hasResource(org, change) };
     return { ...applyOrgChange(org, change), last: { append, undo } };
   },
-  snapshot: convertedSnapshot<Org, SavedOrg>(4, {
+  snapshot: convertedSnapshot<Org, SavedOrg>(5, {
     save: ({ nodes, names, resources, last }) => ({
       seats: nodes.toArray(),
       names: names.toArray(),
@@ -89,12 +90,13 @@ function withNode(org: Org, { agentId, seat: node }: NodeChange): Org {
 }
 
 export function orgNodeOf(
-  agent: Pick<Agent, 'definition' | 'createdBy' | 'takenOverBy' | 'imported' | 'deletedAt'> | undefined,
+  agent: Pick<Agent, 'definition' | 'createdBy' | 'takenOverBy' | 'imported' | 'origin' | 'deletedAt'> | undefined,
 ): OrgNode | null {
   if (agent?.deletedAt !== null) return null;
   const { name, reportsTo, budgetPolicyId, runtimeProfileId, agentMdPath: path } = agent.definition;
   const { imported } = agent;
-  return { name, reportsTo, privateTo: privateTo(agent), budgetPolicyId, runtimeProfileId, path, imported };
+  const origin = agent.origin && { origin: pick(agent.origin, ['source', 'path']) };
+  return { name, reportsTo, privateTo: privateTo(agent), budgetPolicyId, runtimeProfileId, path, imported, ...origin };
 }
 
 export function possibleNameHolders(org: Org, name: string): string[] {

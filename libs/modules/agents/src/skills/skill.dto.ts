@@ -2,11 +2,11 @@ import { anyText, assertStorable, parseDto, PartialOf, Text } from '@muster/http
 import { pick } from '@muster/json';
 import type { SkillDocument } from '../definition/definition';
 import { SkillDocumentFields } from '../definition/definition.dto';
-import { parseSkillFile, type SkillFile } from './skill-file';
+import { derivedDescription, parseSkillFile, type SkillFile } from './skill-file';
 
 /** A skill as a whole SKILL.md in `content`, or as separate fields, which override the file's. */
 export class SkillSource extends PartialOf(SkillDocumentFields) {
-  @Text(anyText(110_000), { optional: true, description: 'The text of a SKILL.md.' }) content?: string;
+  @Text(anyText(420_000), { optional: true, description: 'The text of a SKILL.md.' }) content?: string;
 }
 
 /** Validates the file's contents by the same rules as the separate fields. */
@@ -17,8 +17,9 @@ export function readSkill(
   const file: Partial<SkillFile> = content === undefined ? {} : parseSkillFile(content);
   assertStorable(file);
   const all = { body: '', ...defaults, ...file, ...parts };
+  if (content !== undefined) all.description ??= derivedDescription(all.name ?? '', all.body);
   return {
-    document: parseDto(SkillDocumentFields, pick(all, ['name', 'description', 'body'])),
+    document: parseDto(SkillDocumentFields, pick(all, ['name', 'description', 'body', 'frontmatter'])),
     shared: file.shared,
   };
 }

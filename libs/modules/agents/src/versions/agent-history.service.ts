@@ -38,6 +38,12 @@ export class AgentHistory {
     return (version === agent.version ? agent : (await this.at(agent, version)).agent).definition;
   }
 
+  /** Every version, oldest first. */
+  async *all(agent: Agent): AsyncGenerator<VersionInfo & Pick<Agent, 'definition'>> {
+    for await (const { event, state } of this.reader.replay(agentStream, agentStreamKey(agent)))
+      if (state && isVersionEvent(event)) yield { ...infoOf(event), definition: state.definition };
+  }
+
   /** What a label was set to by the event at this revision. */
   async labelTargetAt(agent: Agent, revision: number): Promise<LabelSetting> {
     const recorded = await this.reader.at({

@@ -4,8 +4,11 @@ import { jsonBytes, keysOf, omit, pick, sameJson } from '@muster/json';
 import { ENTRY_INFO, findEntry, type Catalogue, type CatalogueState, type Entry } from './catalogue';
 import type { CatalogueEvent } from './entry.events';
 
-/** A whole catalogue is held in memory. */
-export const CATALOGUE_LIMITS = { entries: 500, bytes: 8 * 1024 * 1024 } as const;
+/** A whole catalogue is held in memory, and its snapshot is one MongoDB document. */
+export const CATALOGUE_LIMITS = { entries: 2_000, bytes: 14 * 1024 * 1024 } as const;
+
+/** Entries never change, so each is measured once and a save does not cost the size of the catalogue. */
+const SIZES = new WeakMap<object, number>();
 
 export interface EntryChange<Fields> {
   id: string;
@@ -43,7 +46,7 @@ export function saveEntry<Fields extends object>(
   const name = kind.nameOf(fields, id);
   if (others.some((other) => kind.nameOf(other, other.id) === name))
     throw Refused.conflict('name_taken', `There is a ${kind.noun} ${name} already.`);
-  if (others.length >= CATALOGUE_LIMITS.entries || jsonBytes([...others, fields]) > CATALOGUE_LIMITS.bytes) {
+  if (others.length >= CATALOGUE_LIMITS.entries || bytesOf([...others, fields]) > CATALOGUE_LIMITS.bytes) {
     const limits = `${CATALOGUE_LIMITS.entries} entries and ${CATALOGUE_LIMITS.bytes} bytes`;
     throw Refused.conflict('catalogue_full', `A workspace's ${kind.noun} list may have ${limits}. Delete some first.`);
   }
@@ -79,6 +82,11 @@ export function orgChangeBetween<Fields>(
   return entry && { field, id: entry.id, exists };
 }
 
-function fieldsOf<Fields extends object>(entry: Entry<Fields>): Fields {
+function bytesOf(entries: object[]): number {
+  for (const entry of entries) if (!SIZES.has(entry)) SIZES.set(entry, jsonBytes(entry));
+  return entries.reduce((sum, entry) => sum + (SIZES.get(entry) ?? 0), 0);
+}
+
+export function fieldsOf<Fields extends object>(entry: Entry<Fields>): Fields {
   return omit(entry, ENTRY_INFO) as Fields;
 }

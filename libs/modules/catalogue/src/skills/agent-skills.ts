@@ -1,9 +1,12 @@
-import type { Definition, SkillDocument } from '@muster/agents';
+import type { Definition, SkillDocument, StoredFile } from '@muster/agents';
+import type { JsonObject } from '@muster/json';
 import type { Skill } from './skill.events';
 
 /** A skill as one agent has it. */
 export interface AgentSkill extends SkillDocument {
   slug: string;
+  frontmatter: JsonObject;
+  files: StoredFile[];
   /** `unlisted`: the slug has no document, so its description and body are empty. */
   source: 'own' | 'library' | 'unlisted';
 }
@@ -14,10 +17,12 @@ export function skillsOf(
   library: Skill[],
 ): AgentSkill[] {
   const found = new Map<string, AgentSkill>();
-  for (const slug of skills) found.set(slug, { slug, name: slug, description: '', body: '', source: 'unlisted' });
-  for (const { id: slug, name, description, body, shared } of library) {
-    if (shared || found.has(slug)) found.set(slug, { slug, name, description, body, source: 'library' });
+  const empty = { description: '', body: '', frontmatter: {}, files: [] };
+  for (const slug of skills) found.set(slug, { slug, name: slug, ...empty, source: 'unlisted' });
+  for (const { id: slug, name, description, body, frontmatter, files, shared } of library) {
+    if (shared || found.has(slug))
+      found.set(slug, { slug, name, description, body, frontmatter, files, source: 'library' });
   }
-  for (const skill of ownSkills) found.set(skill.slug, { ...skill, source: 'own' });
+  for (const skill of ownSkills) found.set(skill.slug, { ...empty, ...skill, source: 'own' });
   return [...found.values()].sort((a, b) => (a.slug < b.slug ? -1 : 1));
 }

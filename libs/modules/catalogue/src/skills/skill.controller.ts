@@ -15,7 +15,7 @@ class SkillSlug {
   @Text(SKILL_SLUG) slug!: string;
 }
 
-@DropReadOnlyFields(...ENTRY_INFO)
+@DropReadOnlyFields(...ENTRY_INFO, 'files', 'origin')
 class SkillFields extends SkillSource {
   @Flag({ optional: true, description: 'Gives the skill to every agent.' }) shared?: boolean;
 }
@@ -29,7 +29,13 @@ export interface SkillVersion extends SkillTerms, EntryVersionInfo {}
 
 function termsOf(given: SkillFields, existing: Partial<SkillTerms> = {}): SkillTerms {
   const { document, shared } = readSkill(given, existing);
-  return { ...document, shared: given.shared ?? shared ?? existing.shared ?? false };
+  return {
+    ...document,
+    frontmatter: document.frontmatter ?? {},
+    shared: given.shared ?? shared ?? existing.shared ?? false,
+    files: existing.files ?? [],
+    origin: existing.origin ?? null,
+  };
 }
 
 @ApiTags('Skills')

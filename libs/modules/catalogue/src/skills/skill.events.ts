@@ -1,7 +1,9 @@
-import type { SkillDocument } from '@muster/agents';
+import type { FileOrigin, SkillDocument, StoredFile } from '@muster/agents';
 import { asStored, defineEvent, jsonSnapshot } from '@muster/domain';
+import type { JsonObject } from '@muster/json';
 import { defineCatalogue, type CatalogueState, type EntryInfo } from '../entries/catalogue';
 import {
+  addEntryFields,
   auditDeleted,
   auditSaved,
   type EntryDeleted,
@@ -13,7 +15,14 @@ import { SINCE_PINS } from '../pins/pins';
 export interface SkillTerms extends SkillDocument {
   /** Gives the skill to every agent of the workspace. */
   shared: boolean;
+  frontmatter: JsonObject;
+  /** The other files of its folder. Only an import changes them. */
+  files: StoredFile[];
+  /** Null if it was never imported. */
+  origin: FileOrigin | null;
 }
+
+const UPCASTS = [...SINCE_PINS, addEntryFields({ frontmatter: {}, files: [], origin: null })];
 
 /** Its id is its slug. */
 export interface Skill extends SkillTerms, EntryInfo {}
@@ -36,13 +45,13 @@ export const skillStream = defineCatalogue({
           'A library skill was added or changed. It affects every agent if it is or was shared, else those that list it. Labels keep the version that they pin.',
         payload: asStored,
       },
-      upcasts: SINCE_PINS,
+      upcasts: UPCASTS,
     }),
     SkillDeleted: defineEvent<SkillDeleted>({
       audit: auditDeleted(naming),
       feed: { description: 'A library skill was deleted.', payload: asStored },
-      upcasts: SINCE_PINS,
+      upcasts: UPCASTS,
     }),
   },
-  snapshot: jsonSnapshot<CatalogueState<SkillTerms>>(1),
+  snapshot: jsonSnapshot<CatalogueState<SkillTerms>>(2),
 });

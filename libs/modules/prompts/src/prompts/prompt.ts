@@ -38,7 +38,7 @@ export function renderPrefix(
   const prefix = joinBlocks(
     systemPrompt ?? DEFAULT_SYSTEM_PROMPT,
     text,
-    block('Skills', skills.map(skillLine).join('\n')),
+    block('Skills', skills.filter(isOfferedToModel).map(skillLine).join('\n')),
   );
   return { prefix, truncation };
 }
@@ -53,6 +53,12 @@ export function renderSuffix({ onboarding, now, context = '' }: SuffixInput): st
 
 export function joinBlocks(...blocks: string[]): string {
   return blocks.filter((text) => text !== '').join('\n\n');
+}
+
+/** Leaves out a skill that only a person may start. YAML 1.1 has more ways than `true` to say so. */
+function isOfferedToModel({ frontmatter }: AgentSkill): boolean {
+  const manualOnly = frontmatter['disable-model-invocation'] ?? false;
+  return typeof manualOnly === 'object' || !/^(true|yes|on|1)$/i.test(String(manualOnly));
 }
 
 function skillLine({ slug, name, description }: AgentSkill): string {
