@@ -1,15 +1,12 @@
 import { badField, ok, refusal } from '../support/api';
+import { chartOf, importInto, markdown as file } from '../support/imports';
 import { useMuster } from '../support/muster';
 
 const muster = useMuster();
 let admin;
 beforeEach(async () => (admin = await muster.workspace()));
 
-const file = (frontmatter, body = 'Be useful.') => `---\n${frontmatter}\n---\n\n${body}\n`;
-const send = async (files, { by = admin, ...rest } = {}) => {
-  const sent = Object.entries(files).map(([path, content]) => ({ path, content }));
-  return (await ok(by.post('agents/import', { files: sent, ...rest }))).items;
-};
+const send = (files, { by = admin, ...options } = {}) => importInto(by, files, options);
 const outcomes = async (...call) => (await send(...call)).map(({ outcome }) => outcome);
 const agent = (name, by = admin) => by.read(`agents/@${encodeURIComponent(name)}`);
 const definitionOf = async (name, by = admin) => {
@@ -17,15 +14,15 @@ const definitionOf = async (name, by = admin) => {
   for (const key of ['id', 'workspaceId', 'version', 'createdAt', 'createdBy', 'updatedAt']) delete whole[key];
   return whole;
 };
-const imported = async (content, path = 'team/scribe.md') => {
-  const [item] = await send({ [path]: content });
+const imported = async (content, path = 'team/scribe.md', options = {}) => {
+  const [item] = await send({ [path]: content }, options);
   expect(item.error).toBeNull();
   return { ...(await admin.read(`agents/${item.agentId}`)), warnings: item.warnings };
 };
 
 describe('reading a file', () => {
   it.each([
-    ['a.md', 'slug: Lead.Dev\nname: Team Lead\ntitle: Lead', 'Lead.Dev', 'Lead', { name: 'Team Lead' }],
+    ['a.md', 'slug: Lead.Dev\nname: Team Lead\ntitle: Lead', 'Lead.Dev', 'Lead', {}],
     ['a.md', 'name: Code Reviewer (EU)', 'code-reviewer-eu', 'Code Reviewer (EU)', {}],
     ['a.md', 'name: 코드 검토자', '코드-검토자', '코드 검토자', {}],
     ['a.md', 'name: 007', '007', '007', {}],
@@ -52,6 +49,20 @@ describe('reading a file', () => {
     });
     expect(read.warnings).toEqual([expect.stringContaining('role')]);
   });
+
+  it.each([
+    ['argument-hint: [file] [format]', { metadata: { 'argument-hint': '[file] [format]' } }],
+    ['argument-hint: [message] <id>', { metadata: { 'argument-hint': '[message] <id>' } }],
+    ['globs: *.ts\nowner: @acme/docs', { metadata: { globs: '*.ts', owner: '@acme/docs' } }],
+    ['description: a: b\nmore\ntitle: Lead: platform', { title: 'Lead: platform', description: 'a: b\nmore' }],
+    ['description: "Quoted: so"\nhint: [a] [b]', { description: 'Quoted: so' }],
+    ['skills: [plugin:skill]', { skills: ['plugin-skill'] }],
+    ['skills: Code Review, Testing', { skills: ['code-review', 'testing'] }],
+    ['skills: Code Review', { skills: ['code-review'] }],
+    ['skills: git review', { skills: ['git', 'review'] }],
+    ['name:\u00a0ann\nhooks:\n\u00a0 stop:\u00a0x', { name: 'ann', metadata: { hooks: { stop: 'x' } } }],
+    ['description: |\n  Note:\u00a0kept', { description: 'Note:\u00a0kept\n' }],
+  ])('reads %j', async (frontmatter, fields) => expect(await imported(file(frontmatter))).toMatchObject(fields));
 
   it.each([
     'Use when: a release is due',
@@ -95,7 +106,7 @@ describe('reading a file', () => {
   const bomb = [1, 2, 3, 4].map((n) => `k${n}: &k${n} [${Array(5).fill(`*k${n - 1}`)}]`).join('\n');
   it.each([
     [file('name: a\ntools: [a\nmodel: b'), 4, /not YAML/],
-    [file('description: a: b\nmore\ntitle: a: b'), 4, /not YAML/],
+    [file('description: a: b\nmore\ntitle: {a: b}}'), 4, /not YAML/],
     [file('name: a\ntools:\n\t- a'), 4, /not YAML: the line is indented with a tab/],
     ['\n---\nname: a\n', 2, /never closes/],
     [file('- a'), 2, /key: value/],
@@ -105,7 +116,7 @@ describe('reading a file', () => {
     [file('run: !!js/function "function () {}"'), 2, /tag/],
     [file(`k0: &k0 x\n${bomb}`), null, /expand too far/],
     [file('a: &a [*a]'), 2, /nested|expand/],
-    [file('a: *.ts'), 2, /quotes/],
+    [file('a:\n  - *.ts'), 3, /quotes/],
     [file('a: "\\0"'), 2, /NUL/],
     [file('__proto__: {a: 1}'), 2, /reserved/],
     [file('mail: {password: hunter2}'), 2, /^mail.password does not belong in a file. Set it through the API.$/],
@@ -139,9 +150,10 @@ describe('reading a file', () => {
 
 describe('importing again', () => {
   it('makes one version of a changed file, and leaves alone what it does not mention', async () => {
-    const { id } = await imported(file('name: scribe\ndescription: Old\ncolor: red'));
+    const repository = ['team/scribe.md', { source: 'repository' }];
+    const { id } = await imported(file('name: scribe\ndescription: Old\ncolor: red'), ...repository);
     await ok(admin.patch(`agents/${id}`, { monthlyBudgetCents: 900 }));
-    expect(await imported(file('name: clerk', '## New\nText'))).toMatchObject({
+    expect(await imported(file('name: clerk', '## New\nText'), ...repository)).toMatchObject({
       id,
       version: 3,
       name: 'clerk',
@@ -172,24 +184,25 @@ describe('importing again', () => {
   });
 
   it('repeats a warning only while what the file asks for is not done', async () => {
-    await send({ 'a.md': file('name: a'), 'b.md': file('name: b') });
+    const source = 'repository';
+    await send({ 'a.md': file('name: a'), 'b.md': file('name: b') }, { source });
     const files = {
       'b.md': file('name: a'),
       'c.md': file('reportsTo: nobody'),
       'd.md': file('role: Staff engineer', '## Twice\nOne\n## Twice\nTwo'),
     };
-    const counts = async () => (await send(files)).map(({ warnings }) => warnings.length);
+    const counts = async () => (await send(files, { source })).map(({ warnings }) => warnings.length);
     expect([await counts(), await counts()]).toEqual([
       [1, 1, 2],
       [1, 1, 0],
     ]);
   });
 
-  it('says how to keep the agent of a file that was moved', async () => {
+  it('follows a moved file with no source once its agentMdPath is set', async () => {
     await send({ 'old/scribe.md': 'Writes.' });
     const moved = { 'new/scribe.md': 'Writes.' };
     const [{ warnings }] = await send(moved, { dryRun: true });
-    expect(warnings[1]).toMatch(/came from \/old\/scribe.md.*agentMdPath of scribe to \/new\/scribe.md/);
+    expect(warnings).toEqual([expect.stringContaining('scribe came from /old/scribe.md')]);
     await ok(admin.patch('agents/@scribe', { agentMdPath: '/new/scribe.md' }));
     expect(await send(moved)).toMatchObject([{ outcome: 'unchanged', name: 'scribe' }]);
   });
@@ -214,12 +227,10 @@ describe('importing again', () => {
     expect(await outcomes({ 'AGENTS.md': file('name: one') })).toEqual(['unchanged']);
   });
 
-  it('takes over a namesake that has no file, but never a private one', async () => {
+  it('updates an agent that has no file only if path and name match, and never a private one', async () => {
     const { id } = await admin.createAgent({ name: 'scribe' });
-    expect(await imported(file('name: scribe'))).toMatchObject({
-      id,
-      warnings: [expect.stringContaining('without a file')],
-    });
+    expect(await imported(file('name: scribe'))).toMatchObject({ name: 'scribe-2' });
+    expect(await imported('Writes.', 'agents/scribe/AGENTS.md')).toMatchObject({ id, persona: 'Writes.' });
     const owner = await admin.member('editor');
     await owner.createAgent({ name: 'diary', visibility: 'private' });
     expect(await imported('Mine.', 'agents/diary/AGENTS.md')).toMatchObject({
@@ -246,12 +257,7 @@ describe('importing again', () => {
 describe('reporting lines', () => {
   const team = (lines) =>
     Object.fromEntries(Object.entries(lines).map(([name, manager]) => [`${name}.md`, file(`reportsTo: ${manager}`)]));
-  const chart = async () => {
-    const agents = await admin.list('agents');
-    return Object.fromEntries(
-      agents.map(({ name, reportsTo }) => [name, agents.find(({ id }) => id === reportsTo)?.name ?? null]),
-    );
-  };
+  const chart = () => chartOf(admin);
 
   it('resolve in any order, also when they are turned upside down', async () => {
     for (const lines of [
@@ -292,15 +298,17 @@ it('puts SKILL.md files in the library', async () => {
     'c/SKILL.md': file('name: mute'),
   };
   expect(await send(files)).toMatchObject([
-    { kind: 'skill', outcome: 'created', name: 'review', warnings: [expect.stringContaining('license')] },
+    { kind: 'skill', outcome: 'created', name: 'review', warnings: [] },
     { outcome: 'created', name: 'review-2' },
-    { outcome: 'failed', error: { message: 'description is required.' } },
+    { outcome: 'created', name: 'mute', warnings: [expect.stringContaining('no description')] },
   ]);
   expect(await admin.read('skills/review')).toMatchObject({
     description: 'Use when: asked',
     body: 'Be useful.\n',
+    frontmatter: { license: 'MIT' },
   });
-  expect(await outcomes(files)).toEqual(['unchanged', 'unchanged', 'failed']);
+  expect(await admin.read('skills/mute')).toMatchObject({ description: 'Be useful.' });
+  expect(await outcomes(files)).toEqual(['unchanged', 'unchanged', 'unchanged']);
 });
 
 describe('skills that slug alike', () => {

@@ -1,4 +1,16 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
+import { chartOf, markdown } from '../support/imports';
 import { ok } from '../support/api';
 import { useMuster } from '../support/muster';
 import { failure, shellOf } from '../support/shell';
@@ -24,11 +36,14 @@ const textOf = (name) => readFileSync(shell.path(name), 'utf8');
 describe('import', () => {
   it('takes a folder, after a dry run that stores nothing, and a second time changes nothing', async () => {
     shell.save(TEAM);
-    expect(await shell.text('import team --dry-run')).toContain('3 files: 3 created. This was a dry run');
+    expect(await shell.run('import team --dry-run')).toMatchObject({
+      status: 7,
+      stdout: expect.stringContaining('3 files: 3 created. This was a dry run'),
+    });
     expect(await admin.list('agents')).toEqual([]);
 
     const { skipped } = await shell.json('import team');
-    expect(skipped.map(({ path }) => path).sort()).toEqual(['README.md', 'skills/triage/notes.md']);
+    expect(skipped.map(({ path }) => path).sort()).toEqual(['README.md']);
     const [aide, lead] = await admin.list('agents');
     expect([aide.name, aide.reportsTo]).toEqual(['aide', lead.id]);
 
@@ -47,6 +62,77 @@ describe('import', () => {
     expect([status, stdout]).toEqual([1, expect.stringMatching(/latin\.md:2: .*UTF-8.*\n.*twice\.md:3: /)]);
     expect(await admin.list('agents')).toMatchObject([{ name: 'good' }]);
     expect(await shell.run('import elsewhere')).toMatchObject(failure(4, /no file or folder elsewhere/));
+  });
+
+  it('tells no change, changes and conflicts apart, and shows them by field', async () => {
+    shell.save({ 'team/ann.md': markdown('title: Old\ntools: Read') });
+    await shell.text('import team');
+    expect((await shell.run('import team --dry-run')).status).toBe(0);
+
+    shell.save({ 'team/ann.md': markdown('title: New\ntools: Grep') });
+    expect(await shell.run('import team --dry-run')).toMatchObject({
+      status: 7,
+      stdout: expect.stringMatching(/title \(changed\)\n +-"Old"\n +\+"New"\n +metadata.tools \(changed\)/),
+    });
+    await ok(admin.patch('agents/@ann', { title: 'Ours' }));
+    for (const command of ['import team --dry-run', 'import team'])
+      expect(await shell.run(command)).toMatchObject({
+        status: 5,
+        stdout: expect.stringMatching(/before +Old\n +file +New\n +muster +Ours/),
+      });
+    await shell.text('import team --prefer file');
+    expect(await admin.read('agents/@ann')).toMatchObject({ title: 'New' });
+  });
+
+  it('keeps folders apart, whether they are named in turn, together or by their parent', async () => {
+    for (const team of ['red', 'teal'])
+      shell.save({ [`all/${team}/lead.md`]: 'Leads.', [`all/${team}/${team}.md`]: markdown('reportsTo: lead') });
+    for (const folders of ['all/red', 'all/teal', 'all/red all/teal', 'all']) await shell.text(`import ${folders}`);
+    expect(await chartOf(admin)).toEqual({ lead: null, red: 'lead', 'lead-2': null, teal: 'lead-2' });
+  });
+
+  it('knows every clone of a repository, follows a moved file, and prunes a deleted one', async () => {
+    const clone = (folder, remote, files) => {
+      shell.save(files);
+      for (const args of [
+        ['init', '-q'],
+        ['remote', 'add', 'origin', remote],
+      ])
+        execFileSync('git', args, { cwd: shell.path(folder) });
+    };
+    clone('a', 'git@example.test:Acme/team.git', { 'a/x/ann.md': 'Ann.', 'a/x/bob.md': 'Bob.', 'a/z/cy.md': 'Cy.' });
+    await shell.text('import a');
+    clone('b', 'https://ci:secret@example.test/acme/team', { 'b/x/new/ann.md': 'Ann, rewritten.' });
+    const { items, missing } = await shell.json('import b/x');
+    expect([items, missing]).toMatchObject([[{ outcome: 'updated', movedFrom: 'x/ann.md' }], [{ name: 'bob' }]]);
+
+    shell.save({ 'b/x/bad.md': '---\n' });
+    expect((await shell.run('import b/x --prune')).stdout).toContain('Nothing was pruned');
+    rmSync(shell.path('b/x/bad.md'));
+    expect((await shell.run('import b/x --prune --dry-run')).status).toBe(7);
+    await shell.text('import b/x --prune');
+    expect((await admin.list('agents')).map(({ lifecycleStatus }) => lifecycleStatus)).toEqual([
+      'active',
+      'archived',
+      'active',
+    ]);
+    expect((await shell.run('import b/x --prune --dry-run')).status).toBe(0);
+    expect(JSON.stringify(await admin.list('audit'))).not.toContain('secret');
+  });
+
+  it('finds a manager whose file goes in a later request', async () => {
+    const filler = 'x'.repeat(6 * 1024 * 1024);
+    shell.save({ 'team/a/aide.md': markdown('reportsTo: zed'), 'team/z/zed.md': 'Leads.' });
+    for (const name of ['b', 'c', 'd'])
+      shell.save({ [`team/${name}/AGENTS.md`]: markdown(`name: ${name}`), [`team/${name}/big.txt`]: name + filler });
+    const { items } = await shell.json('import team');
+    expect(items[0]).toMatchObject({ name: 'aide', outcome: 'created', warnings: [] });
+    expect(await chartOf(admin)).toMatchObject({ aide: 'zed' });
+  });
+
+  it('shows a progress bar on a terminal', async () => {
+    shell.save(Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`team/${index}.md`, 'Text.'])));
+    expect(await shell.onTerminal('import team')).toMatch(/Importing \[[#.]{30}\] \d+%.*300 created/s);
   });
 
   it('finds nothing to change in an export', async () => {
@@ -80,6 +166,34 @@ describe('sync', () => {
     expect([existsSync(shell.path('out/aide')), textOf('out/lead/AGENTS.md')]).toEqual([false, 'Mine.']);
     await shell.text('sync out --force');
     expect(textOf('out/lead/AGENTS.md')).toContain('Faults first.');
+  });
+
+  it("gives back every byte of an agent's and a skill's folder", async () => {
+    const files = { 'lead/SOUL.md': 'Soul.', 'skills/triage/bin/go': Buffer.from([0, 255, 13, 10]) };
+    for (const [path, content] of Object.entries(files)) shell.save({ [`team/${path}`]: content });
+    chmodSync(shell.path('team/skills/triage/bin/go'), 0o755);
+    shell.save({ 'team/skills/triage/SKILL.md': markdown('name: "Triage"\ndescription: Sorts.\nlicense: MIT') });
+    await shell.text('import team');
+    await shell.text('sync out');
+
+    const script = shell.path('out/aide/.agents/skills/triage/bin/go');
+    expect([readFileSync(script), statSync(script).mode & 0o100]).toEqual([files['skills/triage/bin/go'], 0o100]);
+    expect([textOf('out/aide/AGENTS.md'), textOf('out/lead/SOUL.md')]).toEqual([TEAM['team/aide.md'], 'Soul.']);
+    expect(textOf('out/aide/.agents/skills/triage/SKILL.md')).toBe(
+      markdown('name: "triage"\ndescription: Sorts.\nlicense: MIT'),
+    );
+    expect(await shell.text('export aide')).toBe(TEAM['team/aide.md']);
+  });
+
+  it('writes files whose edits import into their agents, and stay there', async () => {
+    await ok(admin.patch('agents/@lead', { title: 'Chief' }));
+    await shell.text('sync out');
+    await ok(admin.patch('agents/@lead', { title: 'Boss' }));
+    shell.save({ 'out/lead/AGENTS.md': textOf('out/lead/AGENTS.md').replace('Decisive', 'Calm') });
+    renameSync(shell.path('out'), shell.path('moved'));
+    expect(await shell.text('import moved')).toContain('2 files: 1 unchanged, 1 updated.');
+    await shell.text('import team');
+    expect(await admin.read('agents/@lead')).toMatchObject({ title: 'Boss', persona: 'Calm.' });
   });
 
   it('touches nothing outside the folder, by a link or by a path in its record', async () => {

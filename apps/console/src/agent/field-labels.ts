@@ -16,6 +16,7 @@ export const FIELDS: Record<Field, [label: string, tab: string]> = {
   persona: ['Persona', 'instructions'],
   systemPrompt: ['System prompt', 'instructions'],
   sections: ['Sections', 'instructions'],
+  companionFiles: ['Companion files', 'instructions'],
   onboarding: ['Onboarding', 'instructions'],
   skills: ['Skills', 'skills'],
   ownSkills: ['Own skills', 'skills'],

@@ -1,5 +1,5 @@
 import { isObject, ownValue, sameJson } from '@muster/json';
-import { Document, isCollection, isScalar } from 'yaml';
+import { Document, isCollection, isScalar, visit } from 'yaml';
 import type { FieldSpan, FieldSpans } from './field-spans';
 import type { MarkdownFile } from './frontmatter';
 
@@ -47,7 +47,17 @@ export function editFrontmatter({ head, eol }: FileParts, file: MarkdownFile, wa
 }
 
 export function toYaml(fields: Fields): string {
-  return new Document(fields, { aliasDuplicateObjects: false }).toString({ ...STYLE, singleQuote: false });
+  return render(new Document(fields, { aliasDuplicateObjects: false }));
+}
+
+/** An unquoted no-break space would be read back as a plain one. */
+function render(document: Document): string {
+  visit(document, {
+    Scalar(_, scalar) {
+      if (typeof scalar.value === 'string' && /[\n\u00a0\u202f]/.test(scalar.value)) scalar.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return document.toString(STYLE);
 }
 
 /** New fields go before the line `end`. */
@@ -67,9 +77,9 @@ function inStyleOf({ indent, quote, isFlow, comment }: FieldSpan, key: string, v
   const document = new Document({ [key]: value }, { aliasDuplicateObjects: false });
   const node = document.get(key, true);
   if (isCollection(node)) node.flow = isFlow;
-  if (isScalar(node) && typeof value === 'string') node.type = value.includes('\n') ? 'QUOTE_DOUBLE' : quote;
+  if (isScalar(node) && typeof value === 'string') node.type = quote;
   return indented(
-    document.toString(STYLE).replace('\n', () => `${comment}\n`),
+    render(document).replace('\n', () => `${comment}\n`),
     indent,
   );
 }

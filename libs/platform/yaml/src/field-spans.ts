@@ -16,7 +16,8 @@ export interface FieldSpan {
 
 export type FieldSpans = ReadonlyMap<string, FieldSpan>;
 
-export function fieldSpans(map: YAMLMap, yaml: string, lineCounter: LineCounter): FieldSpans {
+/** `written` has the lines of `yaml` as they were before any repair. */
+export function fieldSpans(map: YAMLMap, yaml: string, lineCounter: LineCounter, written: string[]): FieldSpans {
   const spans = new Map<string, FieldSpan>();
   for (const { key, value } of map.items) {
     if (!isScalar(key) || !key.range) continue;
@@ -32,10 +33,10 @@ export function fieldSpans(map: YAMLMap, yaml: string, lineCounter: LineCounter)
       from: line - 1,
       to: lineCounter.linePos(end).line,
       indent: col - 1,
-      quote: quote || 'PLAIN',
+      quote: quote && /:\s+["']/.test(written[line - 1] ?? '') ? quote : 'PLAIN',
       isFlow: isCollection(value) && !isBlock,
       comment: hasComment ? rest : '',
-      ...(isBlock && isMap(value) && { fields: fieldSpans(value, yaml, lineCounter) }),
+      ...(isBlock && isMap(value) && { fields: fieldSpans(value, yaml, lineCounter, written) }),
     });
   }
   return spans;

@@ -87,7 +87,7 @@ function fieldsIn(written: string, { scalarModeOf, maxTokens }: FileRules): Pick
   });
   return {
     fields: dataOf(document),
-    spans: document.contents ? fieldSpans(document.contents, yaml, lineCounter) : new Map(),
+    spans: document.contents ? fieldSpans(document.contents, yaml, lineCounter, written.split('\n')) : new Map(),
   };
 }
 

@@ -19,7 +19,8 @@ it.each(['/scout.md', '/scout/SKILL.md'])('reads any %s, or says what is wrong w
   const outcomes = new Set();
   fc.assert(
     fc.property(text, text, fc.boolean(), (yaml, body, isClosed) => {
-      const reading = readFile(path, `---\ndescription: Scouts.\n${yaml}${isClosed ? '\n---\n' : ''}${body}`);
+      const content = `---\ndescription: Scouts.\n${yaml}${isClosed ? '\n---\n' : ''}${body}`;
+      const reading = readFile(path.endsWith('SKILL.md') ? 'skill' : 'agent', path, Buffer.from(content));
       outcomes.add('handle' in reading);
       if ('handle' in reading) expect(() => structuredClone(reading)).not.toThrow();
       else

@@ -32,7 +32,10 @@ const definition = fc
 it('reads back any definition that it has written', () =>
   fc.assert(
     fc.property(definition, (written) => {
-      const { handle, fields, warnings } = readAgentFile('/a.md', parseAgentFile(writeAgentFile(written, null)));
+      const { handle, fields, warnings } = readAgentFile(
+        '/a.md',
+        parseAgentFile(writeAgentFile({ id: 'a', version: 1, definition: written, manager: null })),
+      );
       expect(completeDefinition({ ...fields, name: handle })).toEqual(written);
       expect(warnings).toEqual([]);
     }),

@@ -1,8 +1,10 @@
 import {
   AgentWriter,
+  mapSides,
   OrgService,
   profileWarnings,
   reportingCycle,
+  type Conflict,
   type DecideOnAgent,
   type Definition,
 } from '@muster/agents';
@@ -24,6 +26,8 @@ import type { SkillResolver } from './skill-importer.service';
 import { writeOrder } from './write-order';
 
 type Write = (agentId: string, decide: DecideOnAgent) => Promise<unknown>;
+
+type NameOf = (agentId: string) => string;
 
 interface Merged extends AgentMerge {
   placement: Placement;
@@ -54,12 +58,15 @@ export class AgentImporter {
       context.onImported();
     };
 
+    const newNames = new Map(placements.map(({ agentId, resolved }) => [agentId, resolved.name]));
+    const nameOf: NameOf = (id) => org.nodes.get(id)?.name ?? newNames.get(id) ?? id;
+
     const moves = [];
     for (const merged of await mapConcurrently(placements, (placement) => this.merge(placement, context))) {
       const { placement, conflicts, definition } = merged;
       const { target } = placement.file;
       if (conflicts.length > 0 && !context.preferred)
-        record(placement, { outcome: 'conflict', conflicts: importConflicts(conflicts) });
+        record(placement, { outcome: 'conflict', conflicts: importConflicts(withManagerNames(conflicts, nameOf)) });
       else if (target && target.version === undefined && target.agentId !== placement.agentId)
         record(
           placement,
@@ -75,7 +82,7 @@ export class AgentImporter {
       const merged = unborn.has(move.managerId ?? '')
         ? await this.merge(withoutManager(move.placement), context)
         : move;
-      record(merged.placement, await this.importOne(context, merged, write));
+      record(merged.placement, await this.importOne(context, merged, write, nameOf));
       // A dry run does no I/O, so it would otherwise block other requests.
       await yieldIfBusy();
     }
@@ -97,7 +104,7 @@ export class AgentImporter {
     return { placement, incoming, ...mergeAgent({ base, current, incoming }, preferred) };
   }
 
-  private async importOne(context: ImportContext, merged: Merged, write: Write): Promise<FileResult> {
+  private async importOne(context: ImportContext, merged: Merged, write: Write, nameOf: NameOf): Promise<FileResult> {
     const { placement, definition, incoming, conflicts } = merged;
     const { agentId, file, existing } = placement;
     const agent = existing?.known.agent;
@@ -111,7 +118,11 @@ export class AgentImporter {
     } catch (error) {
       return { ...failedResult(error, file.lines), warnings: [] };
     }
-    const diff = agent && agentDiff(agent.definition, definition);
+    const withManagerName = (side: Definition): Definition => ({
+      ...side,
+      reportsTo: side.reportsTo && nameOf(side.reportsTo),
+    });
+    const diff = agent && agentDiff(withManagerName(agent.definition), withManagerName(definition));
     const isUpdate = diff !== undefined && fieldsOfDiff(diff).length > 0;
     return {
       outcome: !agent ? 'created' : isUpdate ? 'updated' : 'unchanged',
@@ -122,11 +133,18 @@ export class AgentImporter {
         ...(agent?.archived ? [`${definition.name} is archived, and stays so until you unarchive it.`] : []),
       ],
       diff: isUpdate ? diff : null,
-      conflicts: importConflicts(conflicts),
+      conflicts: importConflicts(withManagerNames(conflicts, nameOf)),
       kept: agent ? fieldsOfDiff(agentDiff(incoming, definition)) : [],
       movedFrom: existing?.movedFrom?.slice(1) ?? null,
     };
   }
+}
+
+function withManagerNames(conflicts: Conflict[], nameOf: NameOf): Conflict[] {
+  return conflicts.map(({ field, ...sides }) => ({
+    field,
+    ...mapSides(sides, (side) => (field === 'reportsTo' && typeof side === 'string' ? nameOf(side) : side)),
+  }));
 }
 
 /** For a file whose manager's own file was refused. */

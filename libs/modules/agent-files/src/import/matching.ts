@@ -52,6 +52,14 @@ export function matchFiles<F extends File, K extends Known>(
   const movable = indexBy(departed, ({ origin }) =>
     [origin?.sha256, origin?.handle].flatMap((key) => [key, withEnding(key, origin?.path)]),
   );
+  // Unless the old file is known to be gone, it may only be outside this import, so a move needs more evidence.
+  const movedTo = (file: F, key: string): K[] =>
+    source.isSurveyed
+      ? movable(key)
+      : movable(key).filter(
+          (known) =>
+            known.origin?.handle === file.handle && (byPlace(file.path).length === 0 || sent.has(placeOf(known) ?? '')),
+        );
   const resembling = (file: F, candidates: K[]): K[] =>
     candidates.slice(0, MAX_COMPARED).filter((known) => resembles(file, known));
   const unclaimed = indexBy(
@@ -67,10 +75,10 @@ export function matchFiles<F extends File, K extends Known>(
       source.name === null
         ? byPath(file.path).filter(hasHandle(file)).sort(likeliestFirst(file))
         : byPlace(file.path).filter(hasHandle(file)),
-    movedWithItsFolder: ({ sha256, path }) => movable(withEnding(sha256, path)),
-    movedWithItsFolderAndEdited: (file) => resembling(file, movable(withEnding(file.handle, file.path))),
-    moved: ({ sha256 }) => movable(sha256),
-    movedAndEdited: (file) => resembling(file, movable(file.handle)),
+    movedWithItsFolder: (file) => movedTo(file, withEnding(file.sha256, file.path)),
+    movedWithItsFolderAndEdited: (file) => resembling(file, movedTo(file, withEnding(file.handle, file.path))),
+    moved: (file) => movedTo(file, file.sha256),
+    movedAndEdited: (file) => resembling(file, movedTo(file, file.handle)),
     renamed: ({ path }) => byPlace(path),
     movedAndRewritten: (file) => (source.isSurveyed && movable(file.handle).length === 1 ? movable(file.handle) : []),
     copied: (file) => [copyOf?.(file)],

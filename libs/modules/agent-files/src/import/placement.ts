@@ -68,7 +68,7 @@ function asksForItsHandle({ file, existing }: Placement): boolean {
   if (!existing) return true;
   const { known, ancestry, isOrigin } = existing;
   const isAsBefore = file.handle === known.origin?.handle || isNumberedFrom(ancestry.base.name, file.handle);
-  return !isAsBefore || (isOrigin && known.name === ancestry.base.name && isNumberedFrom(known.name, file.handle));
+  return !isAsBefore || (isOrigin && known.name === ancestry.base.name);
 }
 
 function provenanceOf({ name, origin }: KnownAgent): string {

@@ -13,6 +13,7 @@ it.each([
     name: 'review',
     description: 'Use when: a PR # 1 is open',
     body: '# Review\n\n---\nRead it.\n',
+    frontmatter: {},
   }),
 );
 
@@ -26,8 +27,9 @@ it('keeps a name that looks like a number, and reads `shared`', () =>
     name: '1.10',
     shared: true,
     body: '',
+    frontmatter: {},
   }));
 
-it.each(['# No frontmatter', '---\nname: open\n', '---\nname: [a\n---\n'])('refuses %j', (content) =>
+it.each(['---\nname: open\n', '---\nname: [a\n---\n'])('refuses %j', (content) =>
   expect(() => parseSkillFile(content)).toThrow(expect.objectContaining({ code: 'invalid_skill_file' })),
 );
