@@ -8,7 +8,7 @@ import { LIBRARIES } from './tools/libraries.mjs';
 const LAYERS = [
   ['json', 'async', 'local-conventions', 'logging', 'client', 'file-layout'],
   ['domain', 'yaml'],
-  ['paging'],
+  ['paging', 'credentials'],
   ['event-store'],
   ['config', 'projections', 'http'],
   ['cqrs', 'observability', 'local-stack'],
@@ -41,8 +41,8 @@ const NOT_DOMAIN = [
 
   'libs/modules/identity/src/authentication/token-refusals.ts',
   'libs/modules/vault/src/secrets/cipher.ts',
-  'libs/consumers/audit/src/{replay,verification}/**',
-  'libs/consumers/audit/src/{exports/csv-rows,seals/seal-keys}.ts',
+  'libs/consumers/audit/src/{merkle,replay,verification}/**',
+  'libs/consumers/audit/src/{exports/csv-rows,seals/signatures}.ts',
   'libs/consumers/feed/src/reading/read-queues.ts',
 ];
 
@@ -52,7 +52,7 @@ const PURITY = [
     message: 'The domain is pure: no framework, store or I/O.',
   },
   {
-    regex: `^@muster/(?!(domain|json|yaml|file-layout)$)|\\.(${IMPURE_SUFFIXES})$`,
+    regex: `^@muster/(?!(domain|json|yaml|file-layout|credentials)$)|\\.(${IMPURE_SUFFIXES})$`,
     allowTypeImports: true,
     message: 'The domain takes only types from other libraries and from impure files.',
   },

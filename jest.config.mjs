@@ -4,6 +4,7 @@ import { LIBRARIES } from './tools/libraries.mjs';
 const ES_MODULES = [
   '@fastify',
   '@nestjs',
+  '@secretlint',
   'content-disposition',
   'cookie',
   'eta',

@@ -3,7 +3,7 @@ import { SignJWT, UnsecuredJWT } from 'jose';
 import { Api } from '../support/api';
 import { useMuster } from '../support/muster';
 import { OPERATOR, services, tokenFor } from '../support/services';
-import { ACCESS, BODIES, furnish } from './access/index';
+import { ACCESS, BODIES, furnish, QUERIES } from './access/index';
 import { orphanIn } from './access/core.table';
 
 const ROLES = ['admin', 'editor', 'auditor', 'runner', 'subscriber'];
@@ -50,7 +50,7 @@ describe.each(Object.entries(ACCESS))('%s', (route, who) => {
   const call = (api, parts) =>
     api.send(
       method,
-      template.replace(/{(\w+)}/g, (_, name) => parts[name]),
+      (template + (QUERIES[route] ?? '')).replace(/{(\w+)}/g, (_, name) => parts[name]),
       BODIES[route],
     );
 

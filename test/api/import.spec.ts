@@ -98,6 +98,7 @@ describe('reading a file', () => {
     ['a byte-order mark', `\uFEFF${clean}`],
     ['blank lines around it', `\n\n${clean}\n\n`],
     ['no last newline', clean.trimEnd()],
+    ['a comment above it', `<!-- generated -->\n${clean}`],
   ])('finds a file with %s unchanged', async (_, content) => {
     await send({ 'a.md': clean });
     expect(await outcomes({ './a.md': content })).toEqual(['unchanged']);

@@ -81,12 +81,14 @@ it.each([
   ['workspaces', { id: unique('ws'), name: 'Second' }],
 ])('creates once, with one answer, for one Idempotency-Key on %s', async (template, fields) => {
   const send = (body = fields) => admin.post(template.replace('{id}', agent.id), body, { 'idempotency-key': 'k' });
-  const before = (await admin.history()).length;
+  // The restart's own seal is by Muster.
+  const entries = async () => (await admin.list('audit')).filter(({ actor }) => actor.kind !== 'system').length;
+  const before = await entries();
   const [first, ...repeats] = [...(await Promise.all([send(), send()])), await muster.restart().then(() => send())];
 
   expect(first.status).toBe(201);
   expect(repeats.map(({ status, body }) => [status, body])).toEqual(times(2, () => [201, first.body]));
-  expect((await admin.history()).length - before).toBe(template === 'workspaces' ? 0 : 1);
+  expect((await entries()) - before).toBe(template === 'workspaces' ? 0 : 1);
   if (fields?.name)
     expect(await send({ ...fields, name: 'other' })).toMatchObject(refusal(409, 'idempotency_key_reused'));
 });

@@ -101,6 +101,7 @@ describe('import', () => {
         execFileSync('git', args, { cwd: shell.path(folder) });
     };
     clone('a', 'git@example.test:Acme/team.git', { 'a/x/ann.md': 'Ann.', 'a/x/bob.md': 'Bob.', 'a/z/cy.md': 'Cy.' });
+    shell.save({ 'a/.gitignore': 'dist/', 'a/dist/copy.md': 'Built.' });
     await shell.text('import a');
     clone('b', 'https://ci:secret@example.test/acme/team', { 'b/x/new/ann.md': 'Ann, rewritten.' });
     const { items, missing } = await shell.json('import b/x');
@@ -194,6 +195,23 @@ describe('sync', () => {
     expect(await shell.text('import moved')).toContain('2 files: 1 unchanged, 1 updated.');
     await shell.text('import team');
     expect(await admin.read('agents/@lead')).toMatchObject({ title: 'Boss', persona: 'Calm.' });
+  });
+
+  it.each([
+    ['a synced folder', 'sync out', 'out/lead/AGENTS.md', 'import out'],
+    ['an export', 'export lead -o copy.md', 'copy.md', 'import copy.md --into lead'],
+  ])('does not let %s undo a later import', async (_, write, path, read) => {
+    await shell.text(write);
+    shell.save({ 'team/lead/AGENTS.md': TEAM['team/lead/AGENTS.md'].replace('Faults', 'Users') });
+    await shell.text('import team');
+    shell.save({ [path]: textOf(path).replace('Decisive', 'Calm') });
+    await shell.text(read);
+    expect(await admin.read('agents/@lead')).toMatchObject({
+      persona: 'Calm.',
+      sections: [{ content: 'Users first.' }],
+    });
+    await shell.text('sync out');
+    expect(textOf('out/lead/AGENTS.md')).toMatch(/Calm.*Users/s);
   });
 
   it('touches nothing outside the folder, by a link or by a path in its record', async () => {

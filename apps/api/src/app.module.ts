@@ -8,6 +8,7 @@ import {
   Idempotency,
   Keyring,
   LogSubscription,
+  Redactions,
   Streams,
 } from '@muster/event-store';
 import { RateLimit } from '@muster/http';
@@ -75,6 +76,7 @@ function platformProviders(platform: Platform): Provider[] {
     [OidcSettings, platform.oidc],
     [Projections, platform.projections],
     [RateLimit, new RateLimit(platform.settings.rateLimit)],
+    [Redactions, platform.redactions],
     [Settings, platform.settings],
     [Streams, platform.streams],
   ];

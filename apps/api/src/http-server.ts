@@ -20,6 +20,7 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { v7 as uuidV7 } from 'uuid';
+import { AllowSecretsGuard } from './allow-secrets.guard';
 import { AppModule } from './app.module';
 import { serveConsole } from './console';
 import { serveOpenApi } from './openapi';
@@ -61,7 +62,7 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
   await fastify.register(cookie, { hook: false });
   addHooks(fastify, platform);
 
-  app.useGlobalGuards(app.get(AccessGuard), new OverloadGuard(), new InputGuard());
+  app.useGlobalGuards(app.get(AccessGuard), new OverloadGuard(), new InputGuard(), new AllowSecretsGuard());
   app.useGlobalPipes(new ValidationPipe());
   app.useGlobalFilters(new ProblemFilter());
   serveOpenApi(app);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { PublicEvents } from '@muster/feed';
 import { FEED_EVENT_TYPES } from '@muster/http';
-import { PERMISSIONS, type RouteRules } from '@muster/identity';
+import { honoursAllowSecrets, PERMISSIONS, type RouteRules } from '@muster/identity';
 import { keysOf } from '@muster/json';
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
@@ -19,6 +19,14 @@ export interface AnswerSchemas {
 const PATH_PARTS: Partial<Record<string, string>> = {
   id: "The agent's id, or `@name`.",
   ws: "The workspace's id.",
+};
+
+const ALLOW_SECRETS: Parameter = {
+  name: 'allowSecrets',
+  in: 'query',
+  required: false,
+  schema: { type: 'boolean' },
+  description: 'Stores text even if it looks like a live credential. The body can say so too.',
 };
 
 const documents = new WeakMap<object, OpenAPIObject>();
@@ -101,7 +109,9 @@ function parametersOf(path: string, operation: Operation): Parameter[] {
   const inHeader = headers.flatMap(([applies, name, description]): Parameter[] =>
     applies ? [{ name, in: 'header', required: false, schema: { type: 'string' }, description }] : [],
   );
-  return [...inPath, ...declared.filter((parameter) => parameter.in !== 'path'), ...inHeader];
+  const inQuery = declared.filter((parameter) => parameter.in !== 'path');
+  if (honoursAllowSecrets(operation['x-muster'])) inQuery.push(ALLOW_SECRETS);
+  return [...inPath, ...inQuery, ...inHeader];
 }
 
 function responsesOf(

@@ -6,9 +6,12 @@ import {
   AcknowledgedPositions,
   EventReader,
   EventStoreLog,
+  followRedactions,
   Idempotency,
   Keyring,
   LogSubscription,
+  MaskedLog,
+  Redactions,
   SqliteLog,
   Streams,
   type EventCatalogue,
@@ -51,6 +54,7 @@ export interface Platform {
   catalogue: EventCatalogue;
   log: EventLog;
   reader: EventReader;
+  redactions: Redactions;
   subscription: LogSubscription;
   acknowledged: AcknowledgedPositions;
   streams: Streams;
@@ -68,10 +72,12 @@ export async function openPlatform(settings: Settings, options: StartOptions, te
 
   const metrics = new Metrics();
   const store = openLog(settings, folder);
-  const log = new MeteredLog(options.wrapLog?.(store) ?? store, metrics);
+  const redactions = new Redactions();
+  const log = new MeteredLog(new MaskedLog(options.wrapLog?.(store) ?? store, redactions), metrics);
   teardown.add(() => log.close());
   const subscription = await LogSubscription.open(log, logger).catch(explainUnreachableLog);
   teardown.add(() => subscription.close());
+  await followRedactions(redactions, log, subscription, logger).catch(explainUnreachableLog);
 
   const mongoUrl = settings.mongoUrl ?? (await startMongod(folder, options, teardown));
   const mongo = openMongo(mongoUrl);
@@ -89,6 +95,7 @@ export async function openPlatform(settings: Settings, options: StartOptions, te
       subscription,
       acknowledged,
       catalogue,
+      redactions,
       clock,
       ids,
       snapshots: new MongoSnapshotStore(db, keyring, logger),
@@ -113,8 +120,9 @@ export async function openPlatform(settings: Settings, options: StartOptions, te
     ...(await openIdentity(settings, folder, teardown)),
     catalogue,
     reader,
+    redactions,
     idempotency: new Idempotency(streams, reader, keyring, ids),
-    projections: new Projections({ db, subscription, acknowledged, catalogue, reader, clock, logger }),
+    projections: new Projections({ db, subscription, acknowledged, catalogue, reader, redactions, clock, logger }),
   };
 }
 

@@ -50,3 +50,7 @@ export function examples(...commands: string[]): string {
 export function allowCapRaiseOption(): Option {
   return new Option('--allow-cap-raise', 'go ahead even if a spending cap rises or ends');
 }
+
+export function allowSecretsOption(): Option {
+  return new Option('--allow-secrets', 'go ahead even if a text looks like a live credential');
+}

@@ -8,6 +8,10 @@ export const ACCESS = {
   'POST /v1/admin/audit/seals': OVERSEERS,
   'GET /v1/admin/audit/seals': OVERSEERS,
   'GET /v1/admin/audit/seals/{sealId}': OVERSEERS,
+  'GET /v1/admin/audit/proofs/{eventId}': OVERSEERS,
+  'GET /v1/admin/audit/proofs': OVERSEERS,
+  'POST /v1/admin/audit/redactions': 'admin',
+  'GET /v1/admin/audit/redactions': OVERSEERS,
   'GET /v1/admin/audit/keys': OVERSEERS,
   'POST /v1/admin/audit/verify': OVERSEERS,
   'GET /v1/admin/agents/{id}/blame': READERS,
@@ -30,18 +34,21 @@ export const ACCESS = {
 
 const IDLE_WEBHOOK = { url: 'https://receiver.invalid/', enabled: false };
 
+export const QUERIES = { 'GET /v1/admin/audit/proofs': '?from={sealId}&to={sealId}' };
+
 export const BODIES = {
+  'POST /v1/admin/audit/redactions': { text: 'is nowhere', reason: 'A test' },
   'POST /v1/admin/webhooks': IDLE_WEBHOOK,
   'PUT /v1/admin/webhooks/{webhookId}': IDLE_WEBHOOK,
   'POST /v1/admin/webhooks/{webhookId}/replay': { after: 'now' },
 };
 
-export async function furnish(admin) {
+export async function furnish(admin, _, route) {
   // Every answer is read to its end, so the event stream is asked to have one.
   admin.headers.prefer = 'wait=0';
-  // Only for the routes that name them: a seal reads the whole log, which grows with every scene.
-  const idOf = async (part, path, body) =>
-    expect.getState().currentTestName?.includes(`{${part}}`) ? (await admin.post(path, body)).body.id : 'unused';
-  const webhookId = await idOf('webhookId', 'webhooks', IDLE_WEBHOOK);
-  return { parts: { webhookId, sealId: await idOf('sealId', 'audit/seals') } };
+  const idOf = async (isNeeded, path, body) =>
+    isNeeded.test(route) ? (await admin.post(path, body)).body.id : 'unused';
+  const webhookId = await idOf(/{webhookId}/, 'webhooks', IDLE_WEBHOOK);
+  const eventId = route.includes('{eventId}') ? (await admin.read('audit')).items[0].id : 'unused';
+  return { parts: { webhookId, eventId, sealId: await idOf(/{sealId}|proofs/, 'audit/seals') } };
 }

@@ -6,6 +6,7 @@ const tables = readdirSync(__dirname)
   .map((file) => jest.requireActual(`./${file}`));
 
 export const ACCESS = Object.assign({}, ...tables.map((table) => table.ACCESS));
+export const QUERIES = Object.assign({}, ...tables.map((table) => table.QUERIES));
 export const BODIES = Object.assign({}, ...tables.map((table) => table.BODIES));
 
 /** Fills a workspace with one of everything that a path can name, and gives the value of each path part. */

@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import {
   AGENT_HELP,
   allowCapRaiseOption,
+  allowSecretsOption,
   asOfOption,
   examples,
   ifMatchOption,
@@ -45,9 +46,11 @@ export function addAgents(muster: Command): void {
     .addOption(asOfOption())
     .action(withSession(show));
   withFieldOptions(subcommand(agents, 'create', 'Create an agent.').argument('<name>', 'its handle'))
+    .addOption(allowSecretsOption())
     .addOption(messageOption())
     .action(withSession(create));
   withFieldOptions(agentCommand('edit', 'Change the fields that you give. With none, open the agent in $EDITOR.'))
+    .addOption(allowSecretsOption())
     .addOption(messageOption())
     .addOption(ifMatchOption())
     .action(withSession(edit));
@@ -61,6 +64,7 @@ export function addAgents(muster: Command): void {
   agentCommand('revert', 'Make a new version that equals an earlier one.')
     .argument('<version>', 'the one to go back to', version)
     .addOption(allowCapRaiseOption())
+    .addOption(allowSecretsOption())
     .addOption(messageOption())
     .addOption(ifMatchOption())
     .action(withSession(revert));
@@ -68,6 +72,7 @@ export function addAgents(muster: Command): void {
     agentCommand('clone', 'Start a new agent from this one.').argument('<name>', "the new agent's handle"),
   )
     .option('--from <version>', 'start from this version, and not the latest', version)
+    .addOption(allowSecretsOption())
     .addOption(messageOption())
     .action(withSession(clone));
   for (const [name, { description, operation }] of Object.entries(LIFECYCLE))

@@ -7,7 +7,7 @@ import { definitionOf, warningLines } from './describe';
 import { fieldsOf, hasFields, rethrowWithSetHint, type FieldOptions, type Fields } from './fields';
 import { agentIdOf, findAgent, managerIdOf, type Agent } from './find';
 
-type WriteOptions = Pick<CallOptions, 'message' | 'ifMatch'>;
+type WriteOptions = Pick<CallOptions, 'message' | 'ifMatch'> & { allowSecrets?: boolean };
 
 export const LIFECYCLE = {
   pause: { operation: 'pauseAgent', description: 'Stop an agent from being dispatched.' },
@@ -19,7 +19,9 @@ export const LIFECYCLE = {
 export async function create(session: Session, name: string, options: FieldOptions & WriteOptions): Promise<void> {
   const { api } = session;
   const body = { title: name, ...(await fieldsOf(api, options)), name } as Schemas['AgentFields'];
-  const agent = await api.createAgent({ body }, { message: options.message }).catch(rethrowWithSetHint(options));
+  const agent = await api
+    .createAgent({ body, allowSecrets: options.allowSecrets }, { message: options.message })
+    .catch(rethrowWithSetHint(options));
   await session.show(agent, [`Created ${agent.name}, with the id ${agent.id}.`, ...warningLines(agent)]);
 }
 
@@ -35,7 +37,7 @@ export async function clone(
   const { agent: original } = await api.getVersion({ id, n });
   const body = { ...(await fieldsOf(api, options, definitionOf(original))), name };
   const agent = await api
-    .cloneVersion({ id, n, body }, { message: options.message })
+    .cloneVersion({ id, n, body, allowSecrets: options.allowSecrets }, { message: options.message })
     .catch(rethrowWithSetHint(options));
   await session.show(agent, [
     `Created ${agent.name} from version ${n} of ${original.name}, with the id ${agent.id}.`,
@@ -54,15 +56,21 @@ async function patch({ api }: Session, agent: Agent, options: FieldOptions & Wri
   const body = await fieldsOf(api, options, { runtime_policy });
   // A patch replaces the whole policy, so use If-Match to avoid overwriting a concurrent change.
   const ifMatch = options.ifMatch ?? ('runtime_policy' in body ? version : undefined);
-  return api.patchAgent({ id, body }, { message: options.message, ifMatch }).catch(rethrowWithSetHint(options));
+  return api
+    .patchAgent({ id, body, allowSecrets: options.allowSecrets }, { message: options.message, ifMatch })
+    .catch(rethrowWithSetHint(options));
 }
 
-async function editInEditor({ api }: Session, agent: Agent, { message, ifMatch }: WriteOptions): Promise<Agent> {
+async function editInEditor(
+  { api }: Session,
+  agent: Agent,
+  { message, ifMatch, allowSecrets }: WriteOptions,
+): Promise<Agent> {
   const { id, version } = agent;
   if (ifMatch !== undefined && ifMatch !== version)
     throw new Failure('conflict', `${agent.name} is at version ${version}, and not ${ifMatch}.`);
   const save = async (body: Fields): Promise<Agent> =>
-    Object.keys(body).length === 0 ? agent : api.putAgent({ id, body }, { message, ifMatch: version });
+    Object.keys(body).length === 0 ? agent : api.putAgent({ id, body, allowSecrets }, { message, ifMatch: version });
   return (await import('./editor.js')).inEditor(definitionOf(agent), save);
 }
 
@@ -70,10 +78,13 @@ export async function revert(
   session: Session,
   ref: string,
   n: number,
-  { message, ifMatch, allowCapRaise }: WriteOptions & { allowCapRaise?: boolean },
+  { message, ifMatch, allowCapRaise, allowSecrets }: WriteOptions & { allowCapRaise?: boolean },
 ): Promise<void> {
   const before = await findAgent(session.api, ref);
-  const after = await session.api.revertAgent({ id: before.id, n, body: { allowCapRaise } }, { message, ifMatch });
+  const after = await session.api.revertAgent(
+    { id: before.id, n, allowSecrets, body: { allowCapRaise } },
+    { message, ifMatch },
+  );
   await showChange(session, before, after);
 }
 

@@ -1,9 +1,20 @@
 import { Option, type Command } from 'commander';
-import { AGENT_HELP, asOfOption, examples, limitOption, list, outputOption, subcommand, wantsJson } from '../arguments';
+import {
+  AGENT_HELP,
+  asOfOption,
+  dryRunOption,
+  examples,
+  limitOption,
+  list,
+  outputOption,
+  subcommand,
+  wantsJson,
+} from '../arguments';
 import { withSession } from '../connection/session';
 import { Failure } from '../failure';
-import { exportHistory, issueSeal, listEntries, listKeys, listSeals, verifyOnServer } from './online';
-import { printVerification } from './verification';
+import type { EvidenceOptions } from './evidence/pack';
+import { exportHistory, getProof, issueSeal, listEntries, listKeys, listSeals, verifyOnServer } from './online';
+import { listRedactions, redact } from './redactions';
 
 export function addAudit(muster: Command): void {
   const audit = subcommand(muster, 'audit', 'Read, export, seal and verify the history.');
@@ -34,8 +45,30 @@ export function addAudit(muster: Command): void {
   subcommand(audit, 'keys', 'Print the public keys that check seals, as JSON.')
     .addOption(outputOption())
     .action(withSession(listKeys));
+  subcommand(audit, 'proof', 'Print the proof that a seal covers an event, or that one seal extends another.')
+    .argument('[event]', "the event's id, as `audit --json` shows it")
+    .option('--seal <id>', 'the seal that is to cover it; the newest when left out')
+    .option('--from <seal>', "the earlier seal's id")
+    .option('--to <seal>', "the later seal's id")
+    .addOption(outputOption())
+    .action(withSession(getProof));
+  subcommand(audit, 'evidence', 'Write a folder with a report on one agent, its events and their proofs.')
+    .requiredOption('--agent <agent>', AGENT_HELP)
+    .option('--from <time>', 'a date, or a time with its offset')
+    .option('--to <time>', 'up to the end of this date, or up to this time')
+    .option('-o, --output <folder>', 'a new folder; evidence-<agent> when left out')
+    .action(
+      withSession(async (session, options: EvidenceOptions) =>
+        (await import('./evidence/write-pack.js')).writePack(session, options),
+      ),
+    );
+  subcommand(audit, 'redact', 'Mask a text in all of the history, for good. The text is read from standard input.')
+    .requiredOption('--reason <text>', 'why; it is kept for good')
+    .addOption(dryRunOption())
+    .action(withSession(redact));
+  subcommand(audit, 'redactions', 'List the redactions.').action(withSession(listRedactions));
   subcommand(audit, 'verify', 'Check that no event was changed, removed or reordered. The exit status is 1 if one was.')
-    .argument('[file]', 'an NDJSON export, to check with no server or database')
+    .argument('[file]', 'an NDJSON export, a proof or an evidence folder, to check with no server or database')
     .option('--server', 'have the server check its own log, against its seals and --seal')
     .option('--seal <file>', 'also check that nothing up to this seal was cut off, dropped or rewritten')
     .addOption(
@@ -77,10 +110,5 @@ async function verify(
   if ((file === undefined) === !options.server)
     throw new Failure('usage', 'Name an export, or give --server, and not both.');
   if (file === undefined) return withSession(verifyOnServer).call(this, options);
-  if (options.key !== undefined && options.seal === undefined)
-    throw new Failure('usage', "--key checks a seal's signer, so it needs --seal.");
-  const result = await (await import('./offline.js')).verifyFile(file, options);
-  const signer =
-    options.key === undefined ? 'Without --key, nothing shows whose key that is.' : 'That key is one that you gave.';
-  await printVerification(result, signer, wantsJson(this));
+  await (await import('./offline.js')).verifyFile(file, options, wantsJson(this));
 }

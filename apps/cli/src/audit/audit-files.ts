@@ -1,8 +1,12 @@
 import { createPublicKey } from 'node:crypto';
-import { open, readFile } from 'node:fs/promises';
-import { repeatsKey, SealFields, type Seal } from '@muster/audit';
-import { parseDto } from '@muster/http';
+import { open, readFile, stat } from 'node:fs/promises';
+import { parseProof, repeatsKey, SealFields, type Proof, type Seal } from '@muster/audit';
+import { assertStorable, parseDto } from '@muster/http';
+import { isObject, measureJson } from '@muster/json';
 import { causeOf, Failure } from '../failure';
+
+const MAX_PROOF_BYTES = 16 * 1024 * 1024;
+const MAX_PROOF_DEPTH = 128;
 
 export async function* linesOf(file: string): AsyncGenerator<string> {
   try {
@@ -18,6 +22,27 @@ export function readSeal(file: string): Promise<Seal> {
     if (repeatsKey(text, json)) throw new Error('It has a second value for a key, which is not signed.');
     return parseDto(SealFields, json);
   });
+}
+
+/** Undefined if the file is something else, such as an export. */
+export async function readProof(file: string): Promise<Proof | undefined> {
+  const { size } = await stat(file).catch(() => ({ size: Infinity }));
+  if (size > MAX_PROOF_BYTES) return undefined;
+  return parseFile(file, 'a proof', (text) => {
+    const json = parseIfJson(text);
+    if (!isObject(json) || json.kind === undefined) return undefined;
+    assertStorable({ ...json, event: undefined });
+    if (repeatsKey(text, json)) throw new Error('It has a second value for a key, which nothing proves.');
+    return parseProof(json);
+  });
+}
+
+function parseIfJson(text: string): unknown {
+  try {
+    return measureJson(Buffer.from(text), MAX_PROOF_DEPTH).tooDeep ? undefined : JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Accepts a PEM key, the response of `GET /v1/admin/audit/keys`, or one item of that response. */

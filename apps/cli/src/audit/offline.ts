@@ -1,32 +1,42 @@
+import { stat } from 'node:fs/promises';
 import { activityStream } from '@muster/activity';
 import { agentStream } from '@muster/agents';
-import { readExport, registryAsOf, unredactedView, verifyExport, type Verification } from '@muster/audit';
+import { readExport, registryAsOf, unredactedView, verifyExport, verifyProof } from '@muster/audit';
 import { categoryOf, foldCase, type AnyStreamDefinition, type DomainEvent, type StoredEvent } from '@muster/domain';
 import { decodeEvent, UndecodableEvent } from '@muster/event-store';
 import { Time, ValidationPipe } from '@muster/http';
-import { EXIT, Failure } from '../failure';
+import { EXIT, Failure, ignoreNotFound } from '../failure';
 import { jsonLines, print, printStderr } from '../output/terminal';
-import { linesOf, readKeys, readSeal } from './audit-files';
-import { failureLines } from './verification';
+import { linesOf, readKeys, readProof, readSeal } from './audit-files';
+import { verifyPack } from './evidence/verify-pack';
+import { failureLines, printPackVerification, printProofVerification, printVerification } from './verification';
 
 const REPLAYED_KINDS: AnyStreamDefinition[] = [agentStream, activityStream];
 
 const PARTIAL_WARNING =
   'WARNING: this export is partial: it was filtered or cut short. Events may be missing, and so agents may be absent or out of date.';
 
-export async function verifyFile(
-  file: string,
-  options: { seal?: string; key?: string; allowPartial?: boolean },
-): Promise<Verification & { isWhole: boolean }> {
+interface VerifyOptions {
+  seal?: string;
+  key?: string;
+  allowPartial?: boolean;
+}
+
+/** Checks an export, a proof, or the proofs of an evidence pack. */
+export async function verifyFile(file: string, options: VerifyOptions, isJson: boolean): Promise<void> {
   const seal = options.seal === undefined ? undefined : await readSeal(options.seal);
-  const keys = options.key === undefined ? undefined : await readKeys(options.key);
-  const result = await verifyExport(linesOf(file), {
-    seal,
-    trustedKeys: keys,
-    allowPartial: options.allowPartial,
-  });
+  const trustedKeys = options.key === undefined ? undefined : await readKeys(options.key);
+  const signer = trustedKeys ? 'That key is one that you gave.' : 'Without --key, nothing shows whose key that is.';
+  if ((await stat(file).catch(ignoreNotFound))?.isDirectory())
+    return printPackVerification(await verifyPack(file, { seal, trustedKeys }), signer, isJson);
+
+  const proof = await readProof(file);
+  if (proof) return printProofVerification(proof, verifyProof(proof, { seal, trustedKeys }), signer, isJson);
+
+  if (trustedKeys && !seal) throw new Failure('usage', "--key checks a seal's signer, so it needs --seal.");
+  const result = await verifyExport(linesOf(file), { seal, trustedKeys, allowPartial: options.allowPartial });
   if (result.ok && !result.isWhole) await printStderr([PARTIAL_WARNING]);
-  return result;
+  await printVerification(result, signer, isJson);
 }
 
 export async function replay(

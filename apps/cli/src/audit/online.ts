@@ -91,3 +91,16 @@ export async function verifyOnServer(session: Session, options: { seal?: string 
   const result = await withProgress('Verifying', () => session.longRunningApi.verifyHistory({ body: { seal } }));
   await printVerification(result, "This is the server's own word. For proof, verify an export.", session.isJson);
 }
+
+export async function getProof(
+  { api }: Session,
+  eventId: string | undefined,
+  { seal, from, to, output }: Output & { seal?: string; from?: string; to?: string },
+): Promise<void> {
+  const proof =
+    eventId !== undefined && from === undefined && to === undefined
+      ? await api.proveEvent({ eventId, seal })
+      : eventId === undefined && from !== undefined && to !== undefined && (await api.proveExtension({ from, to }));
+  if (!proof) throw new Failure('usage', 'Name an event, or give both --from and --to.');
+  await writeOutput([rendered(jsonLines(proof))], output);
+}

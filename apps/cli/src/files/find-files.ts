@@ -13,7 +13,7 @@ import {
   type ListedFile,
 } from '@muster/file-layout';
 import { Failure, ignoreNotFound } from '../failure';
-import { repositoryOf } from './source';
+import { ignoredIn, repositoryOf } from './source';
 
 export interface FoundFile extends ListedFile {
   /** The path on this machine. `path` is the one within the source. */
@@ -37,6 +37,13 @@ export interface FoundSource {
 }
 
 const MAX_FRONTMATTER_BYTES = 1024 * 1024;
+
+interface Seen {
+  files: Set<string>;
+  /** Each with the reason. */
+  passedOver: Map<string, string>;
+  ignored: ReadonlySet<string>;
+}
 
 interface Named {
   location: string;
@@ -69,7 +76,7 @@ async function search(root: string, named: Named[]): Promise<FoundSource> {
   const homes = await mapConcurrently([...new Set([...picked].map(dirname))], async (folder) =>
     (await isHome(folder)) ? [folder] : [],
   );
-  const seen = { files: new Set(picked), links: new Set<string>() };
+  const seen: Seen = { files: new Set(picked), passedOver: new Map(), ignored: await ignoredIn(root) };
   for (const folder of [...folders, ...homes.flat()]) await walk(folder, seen);
 
   const files = await mapConcurrently([...seen.files].sort(), async (location) => ({
@@ -90,9 +97,9 @@ async function search(root: string, named: Named[]): Promise<FoundSource> {
     bundles: bundles.filter(({ main, companions }) => [main, ...companions].some(({ location }) => isWanted(location))),
     skipped: [
       ...worthMentioning.map(({ file: { path }, reason }) => ({ path, reason })),
-      ...[...seen.links]
-        .filter((link) => isWanted(link) && !picked.has(link))
-        .map((link) => ({ path: pathOf(link), reason: 'is a link' })),
+      ...[...seen.passedOver].flatMap(([location, reason]) =>
+        isWanted(location) && !picked.has(location) ? { path: pathOf(location), reason } : [],
+      ),
     ],
     folders: folders.map((folder) => (folder === root ? '' : `${pathOf(folder)}/`)),
     paths: new Set(files.map(({ path }) => path)),
@@ -115,12 +122,13 @@ async function isHome(folder: string): Promise<boolean> {
   return (await readdir(folder)).some(isFolderFile);
 }
 
-async function walk(folder: string, seen: { files: Set<string>; links: Set<string> }): Promise<void> {
+async function walk(folder: string, seen: Seen): Promise<void> {
   for (const entry of await readdir(folder, { withFileTypes: true })) {
     const location = join(folder, entry.name);
     if (IGNORED_FOLDERS.includes(entry.name)) continue;
-    if (entry.isDirectory()) await walk(location, seen);
-    else if (entry.isSymbolicLink()) seen.links.add(location);
+    if (seen.ignored.has(location)) seen.passedOver.set(location, 'is ignored by Git');
+    else if (entry.isDirectory()) await walk(location, seen);
+    else if (entry.isSymbolicLink()) seen.passedOver.set(location, 'is a link');
     else if (entry.isFile()) seen.files.add(location);
   }
 }

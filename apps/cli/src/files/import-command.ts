@@ -1,7 +1,7 @@
 import { mapConcurrently } from '@muster/async';
 import { Option, type Command } from 'commander';
 import { findAgent } from '../agents/find';
-import { allowCapRaiseOption, dryRunOption, examples, messageOption } from '../arguments';
+import { allowCapRaiseOption, allowSecretsOption, dryRunOption, examples, messageOption } from '../arguments';
 import { withSession, type Session } from '../connection/session';
 import { EXIT, Failure, failureOf } from '../failure';
 import { count, tally } from '../output/format';
@@ -34,6 +34,7 @@ export function addImport(muster: Command): void {
     .option('--prune', 'archive the agents whose files are gone from the named folders')
     .addOption(dryRunOption())
     .addOption(allowCapRaiseOption())
+    .addOption(allowSecretsOption())
     .addOption(messageOption())
     .addHelpText(
       'after',
@@ -46,7 +47,7 @@ async function importFiles(session: Session, paths: string[], options: Options):
   const { dryRun = false, root, prune = false } = options;
   const sources = await withProgress('Looking for files', () => findFiles(paths, root));
   const [bundles, skipped] = [sources.flatMap((each) => each.bundles), sources.flatMap((each) => each.skipped)];
-  if (bundles.length === 0)
+  if (bundles.length === 0 && !prune)
     throw new Failure('not_found', `There is no agent file in ${paths.join(', ')}.`).withHints(
       ...skipped.slice(0, 10).map(({ path, reason }) => `${path} ${reason}.`),
     );
@@ -95,7 +96,7 @@ async function importFiles(session: Session, paths: string[], options: Options):
     ...items.flatMap((item) => itemLines(item, dryRun)),
     ...missing.map((file) => missingLine(file, isPruning)),
     ...skipped.map(({ path, reason }) => styled('dim', `skipped   ${path} ${reason}`)),
-    `${count(items.length, 'file')}: ${tally(items)}.${dryRun ? ' This was a dry run, and nothing was changed.' : ''}`,
+    `${count(items.length, 'file')}: ${tally(items) || 'none to import'}.${missing.length > 0 ? ` ${missing.length} gone, ${pruned.length} archived.` : ''}${dryRun ? ' This was a dry run, and nothing was changed.' : ''}`,
     ...notes.flatMap(([applies, note]) => (applies ? note : [])),
   ]);
 }

@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { MusterError, type Answer, type Muster, type Schemas } from '@muster/client';
 import type { Bundle } from '@muster/file-layout';
-import { jsonBytes } from '@muster/json';
+import { jsonBytes, pick } from '@muster/json';
 import { Failure } from '../failure';
 import { progressBar, type ReportProgress } from '../output/progress';
 import type { FoundFile, FoundSource } from './find-files';
@@ -18,7 +18,7 @@ type SentFile = Schemas['FileFields'];
 
 export interface ImportOptions extends Pick<
   Schemas['ImportFields'],
-  'dryRun' | 'allowCapRaise' | 'prefer' | 'source' | 'formerSource'
+  'dryRun' | 'allowCapRaise' | 'allowSecrets' | 'prefer' | 'source' | 'formerSource'
 > {
   message?: string;
   /** An agent's id. */
@@ -117,8 +117,9 @@ export class Importer {
   }
 
   private async send({ name: source, gone }: Source, batch: Batch): Promise<void> {
-    const { message, dryRun, allowCapRaise, prefer, formerSource } = this.options;
-    const body = { files: [...batch.values()].flat(), source, formerSource, gone, dryRun, allowCapRaise, prefer };
+    const { message } = this.options;
+    const flags = pick(this.options, ['formerSource', 'dryRun', 'allowCapRaise', 'allowSecrets', 'prefer']);
+    const body = { files: [...batch.values()].flat(), source, gone, ...flags };
     this.requests++;
     const response = await this.api.response('importAgentsWithProgress', { body }, { message });
     const { items } = await this.reportIn(response, batch.size);
@@ -129,6 +130,7 @@ export class Importer {
       const [item, earlier] = [items[index] as ImportItem, this.results.get(bundle)];
       this.results.set(bundle, earlier ? combined(earlier, item) : item);
       if (/^["']?reportsTo/m.test(sent[0]?.content ?? '')) this.withManager.set(bundle, this.requests);
+      if (item.outcome === 'updated' && !this.options.dryRun) await this.reader.markImported(bundle);
       index += sent.length;
     }
   }

@@ -14,7 +14,7 @@ export function itemLines(item: ImportItem, isDryRun: boolean): Line[] {
     [state(outcome, outcome.padEnd(10)), what],
     ...warnings.map((warning) => [styled('yellow', '  warning '), warning]),
     ...(kept.length > 0 ? [styled('dim', `  kept    as changed in Muster: ${kept.join(', ')}`)] : []),
-    ...conflicts.flatMap(conflictLines),
+    ...conflicts.flatMap((conflict) => conflictLines(conflict, outcome !== 'conflict')),
     ...(diff && isDryRun ? diffLines(diff).map((span) => ['  ', span]) : []),
   ];
 }
@@ -28,13 +28,13 @@ function nameOf({ kind, name }: Pick<ImportItem, 'kind' | 'name'>): string {
   return `${kind === 'skill' ? 'skill ' : ''}${name ?? ''}`;
 }
 
-function conflictLines({ field, ...sides }: Schemas['ImportConflict']): Line[] {
+function conflictLines({ field, ...sides }: Schemas['ImportConflict'], isSettled: boolean): Line[] {
   const linesOf = (label: string, value: unknown): Line[] =>
     (value === null ? ['(none)'] : typeof value === 'string' ? value.split('\n') : [JSON.stringify(value)]).map(
       (line, index) => [styled('dim', `    ${(index === 0 ? label : '').padEnd(8)}`), line],
     );
   return [
-    styled('bold', `  ${field} was changed on both sides`),
+    styled('bold', `  ${field} was changed on both sides${isSettled ? ', and --prefer settles it' : ''}`),
     ...linesOf('before', sides.base),
     ...linesOf('file', sides.file),
     ...linesOf('muster', sides.muster),

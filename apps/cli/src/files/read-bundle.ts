@@ -6,7 +6,7 @@ import { isMarkdown, type Bundle } from '@muster/file-layout';
 import { jsonBytes, pick } from '@muster/json';
 import { causeOf } from '../failure';
 import type { FoundFile } from './find-files';
-import { readSyncedAgents, type SyncedAgents, type SyncedVersion } from './sync-records';
+import { acceptAsWritten, readSyncedAgents, type SyncedAgents, type SyncedVersion } from './sync-records';
 
 type SentFile = Schemas['FileFields'];
 type ImportError = Schemas['ImportError'];
@@ -53,17 +53,32 @@ export class BundleReader {
     return sent.with(0, { ...(sent[0] as SentFile), isAgent: main.isPicked || undefined, ...target });
   }
 
+  /** Tells the next sync that Muster has the edits in these files, so that it may replace them. */
+  async markImported({ main, companions }: Bundle<FoundFile>): Promise<void> {
+    const synced = await this.syncedAs(main);
+    if (synced)
+      await acceptAsWritten(
+        synced.folder,
+        [main, ...companions].map(({ location }) => pathIn(synced.folder, location)),
+      );
+  }
+
   /** The agent and version that `sync` wrote this file from, if it did. */
-  private async syncedAs({ location }: FoundFile): Promise<(SyncedVersion & { isFlat: boolean }) | undefined> {
+  private async syncedAs({
+    location,
+  }: FoundFile): Promise<(SyncedVersion & { folder: string; isFlat: boolean }) | undefined> {
     if (!location.endsWith(`${sep}AGENTS.md`)) return undefined;
     for (const folder of [dirname(location), dirname(dirname(location))]) {
       if (!this.syncedAgents.has(folder)) this.syncedAgents.set(folder, readSyncedAgents(folder));
-      const path = relative(folder, location).split(sep).join('/');
-      const synced = (await this.syncedAgents.get(folder))?.[path];
-      if (synced) return { ...synced, isFlat: path === 'AGENTS.md' };
+      const synced = (await this.syncedAgents.get(folder))?.[pathIn(folder, location)];
+      if (synced) return { ...synced, folder, isFlat: folder === dirname(location) };
     }
     return undefined;
   }
+}
+
+function pathIn(folder: string, location: string): string {
+  return relative(folder, location).split(sep).join('/');
 }
 
 function encoded(bytes: Buffer): Pick<SentFile, 'content' | 'encoding'> {

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { Failure } from '../failure';
 
@@ -25,6 +25,15 @@ export function withoutTransport(remote: string): string {
     throw new Failure('usage', 'The remote `origin` is not a URL. Name the source with --source.');
   const { hostname, pathname } = new URL(asUrl);
   return (hostname + pathname.replace(/(\.git)?\/*$/, '')).toLowerCase();
+}
+
+/** The files and folders that Git ignores. A clone would not have them, so an import must not depend on them. */
+export async function ignoredIn(root: string): Promise<Set<string>> {
+  if (repositoryOf(root) !== root) return new Set();
+  const args = ['-C', root, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  // If Git fails here, `sourceNameOf` says why.
+  const { stdout } = await promisify(execFile)('git', args, { maxBuffer: Infinity }).catch(() => ({ stdout: '' }));
+  return new Set(stdout.split('\0').flatMap((path) => (path === '' ? [] : resolve(root, path))));
 }
 
 async function originOf(repository: string): Promise<string | undefined> {

@@ -3,7 +3,7 @@ import { pick } from '@muster/json';
 import { Failure, failureOf } from '../failure';
 import { fingerprintOf, type ConfinedFolder } from './confined-folder';
 import type { Entry, SyncPlan } from './sync-plan';
-import { readRecord, SYNCED_AGENTS, writeRecord } from './sync-records';
+import { MANIFEST, readRecord, SYNCED_AGENTS, writeRecord } from './sync-records';
 
 export interface SyncItem {
   path: string;
@@ -16,9 +16,6 @@ export interface SyncOptions {
   force?: boolean;
 }
 
-/** Records a fingerprint of each entry that sync wrote, to tell them from the user's files. */
-const MANIFEST = `${SYNC_FOLDER}/written.json`;
-
 /** Writes the entries, and removes what an earlier sync wrote that is no longer among them. */
 export async function syncFolder(
   folder: ConfinedFolder,
@@ -29,7 +26,10 @@ export async function syncFolder(
   const assertOurs = (path: string, found: string): void => {
     if (force || found === written.get(path)) return;
     const cause = written.has(path) ? 'was changed by hand' : 'was not written by sync';
-    throw new Failure('conflict', `It ${cause}. Import or move it, or give it up with --force.`);
+    const remedy = path.startsWith(SYNC_FOLDER)
+      ? "Make the change in the skill's own folder or in Muster"
+      : 'Import or move it';
+    throw new Failure('conflict', `It ${cause}. ${remedy}, or give it up with --force.`);
   };
 
   async function remove(path: string): Promise<SyncItem['outcome']> {
@@ -44,7 +44,8 @@ export async function syncFolder(
     const [found, wanted] = [await folder.fingerprint(entry.path), fingerprintOf(entry)];
     if (found !== wanted && found !== undefined) assertOurs(entry.path, found);
     if (found !== wanted && !dryRun) await folder.write(entry);
-    written.set(entry.path, wanted);
+    // A redacted file no longer has the hash that it is listed under.
+    written.set(entry.path, found === wanted || dryRun ? wanted : await folder.fingerprint(entry.path));
     const isModeWrong = found === wanted && (await folder.hasWrongMode(entry));
     if (isModeWrong && !dryRun) await folder.write(entry);
     return found === wanted && !isModeWrong ? 'unchanged' : 'written';

@@ -12,10 +12,21 @@ export interface SyncedVersion {
   version: number;
 }
 
+/** Records a fingerprint of each entry that sync wrote, to tell them from the user's files. */
+export const MANIFEST = `${SYNC_FOLDER}/written.json`;
+
 export const SYNCED_AGENTS = `${SYNC_FOLDER}/agents.json`;
 
 export async function readSyncedAgents(folder: string): Promise<SyncedAgents> {
   return (await readRecord(new ConfinedFolder(folder), SYNCED_AGENTS)) as SyncedAgents;
+}
+
+export async function acceptAsWritten(root: string, paths: string[]): Promise<void> {
+  const folder = new ConfinedFolder(root);
+  const written = await readRecord(folder, MANIFEST);
+  for (const path of paths.filter((each) => Object.hasOwn(written, each)))
+    written[path] = await folder.fingerprint(path);
+  await writeRecord(folder, MANIFEST, written);
 }
 
 export async function readRecord(folder: ConfinedFolder, path: string): Promise<Record<string, unknown>> {
@@ -28,6 +39,6 @@ export async function readRecord(folder: ConfinedFolder, path: string): Promise<
   }
 }
 
-export function writeRecord(folder: ConfinedFolder, path: string, record: object): Promise<void> {
-  return folder.write(textEntry(path, `${JSON.stringify(record, null, 2)}\n`));
+export async function writeRecord(folder: ConfinedFolder, path: string, record: object): Promise<void> {
+  await folder.write(textEntry(path, `${JSON.stringify(record, null, 2)}\n`));
 }

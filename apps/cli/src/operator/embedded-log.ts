@@ -8,8 +8,11 @@ import {
   backUpLog,
   EventStoreLog,
   moveLog,
+  openMasked,
   restoreLog,
   SqliteLog,
+  type EventLog,
+  type MoveReport,
 } from '@muster/event-store';
 import { DataFolder } from '@muster/local-stack';
 import { withProgress } from '../output/progress';
@@ -22,28 +25,34 @@ export function restoreFrom(file: string): ReturnType<typeof restoreLog> {
   return restoreLog(resolve(file), folder().eventsFile, new Date());
 }
 
-export async function moveTo(url: string): ReturnType<typeof moveLog> {
+export async function moveTo(url: string): Promise<MoveReport> {
   const { eventsFile } = folder();
   if (!existsSync(eventsFile)) throw new StartupError(`There is no event log at ${eventsFile}.`);
   assertUnused(eventsFile);
+  const { masked, ...moved } = await copyLog(new SqliteLog(eventsFile), url, ownSettings().eventStorePrefix);
+  folder().markMoved();
+  return moved;
+}
+
+/** Redacted texts are not copied. `masked` counts the events that had some. Closes `stored`. */
+export async function copyLog(stored: EventLog, url: string, prefix: string): Promise<MoveReport & { masked: number }> {
   try {
     assertConnectionString(url);
   } catch {
     throw new StartupError('The target must be an esdb:// or kurrentdb:// connection string.');
   }
 
-  const [source, target] = [new SqliteLog(eventsFile), new EventStoreLog(url, ownSettings().eventStorePrefix)];
   try {
+    const [{ log: source, redactions }, target] = [await openMasked(stored), new EventStoreLog(url, prefix)];
     const moved = await withProgress('Copying', (report) =>
       moveLog(source, target, (passed) => report(`Copying, at event ${passed}`)),
     );
-    folder().markMoved();
-    return moved;
+    return { ...moved, masked: redactions.masked.length };
   } catch (error) {
     if (!(error instanceof Unavailable)) throw error;
     throw new StartupError(`A log stopped answering (${messageOf(error.cause)}). Run the same command again to go on.`);
   } finally {
-    await source.close();
+    await stored.close();
   }
 }
 

@@ -1,9 +1,15 @@
 import type { Command } from 'commander';
 import { subcommand, wantsJson } from '../arguments';
+import { count } from '../output/format';
 import { show } from '../output/terminal';
+import type { PurgeOptions } from './purge';
 
 export function addLog(muster: Command): void {
-  const log = subcommand(muster, 'log', 'Look after the embedded event log in MUSTER_DATA_DIR.');
+  const log = subcommand(
+    muster,
+    'log',
+    'Look after the event log: the embedded one in MUSTER_DATA_DIR, unless a command says more.',
+  );
 
   subcommand(log, 'backup <file>', 'Copy the log to a new file. Muster may go on running.').action(
     async (file: string) => {
@@ -24,6 +30,18 @@ export function addLog(muster: Command): void {
       ]);
     },
   );
+
+  subcommand(log, 'purge', 'Remove the bytes of redacted texts, and drop the read models. Muster must be stopped.')
+    .option('--to <url>', 'with EVENTSTORE_URL: the new, empty cluster to copy the log to')
+    .option('--stream-prefix <prefix>', 'its EVENTSTORE_STREAM_PREFIX, if that is to change')
+    .action(async (options: PurgeOptions) => {
+      const result = await (await import('./purge.js')).purge(options);
+      await show(wantsJson(log), result, [
+        `Purged ${count(result.events, 'event')}. The read models are rebuilt when Muster starts.`,
+        ...(options.to === undefined ? [] : ['The copy was verified. Start Muster with EVENTSTORE_URL set to it.']),
+        `The texts can still be in: ${[...result.left, 'backups and exports'].join('; ')}.`,
+      ]);
+    });
 
   subcommand(
     log,

@@ -14,10 +14,14 @@ export class PastActivity {
     private readonly reader: EventReader,
   ) {}
 
-  async runSummary(agent: Agent, time: Date): Promise<RunSummary> {
+  /** `present` is the read model's summary, which spares the replay for an agent that has done nothing since `time`. */
+  async runSummary(agent: Agent, time: Date, present?: RunSummary & { revision: number }): Promise<RunSummary> {
+    const key = agentStreamKey(agent);
+    if (present && (await this.isStateAt(key, present.revision, time))) return present;
+
     const runs = new Map<string, Pick<Run, 'status' | 'startedAt'>>();
     let summary = NO_RUNS;
-    for await (const event of this.reader.stream(activityStream, agentStreamKey(agent))) {
+    for await (const event of this.reader.stream(activityStream, key)) {
       if (isAfter(event, time)) break;
       if (!isRunEvent(event)) continue;
       const { id, status, startedAt } = event.data.run;
@@ -41,5 +45,11 @@ export class PastActivity {
       else if (isBudgetStop(event)) return stoppedMonthAfter(event);
     }
     return null;
+  }
+
+  private async isStateAt(key: AgentKey, revision: number, time: Date): Promise<boolean> {
+    for await (const event of this.reader.stream(activityStream, key, { from: Math.max(0, revision) }))
+      if (event.revision > revision || isAfter(event, time)) return event.revision > revision && isAfter(event, time);
+    return true;
   }
 }

@@ -32,6 +32,7 @@ export * from './orphans/orphan-finder.service';
 export * from './profile/profile-text';
 export * from './registry/agent-doc.projection';
 export * from './registry/past-agents.service';
+export * from './registry/past-lists.service';
 export * from './registry/registry.projection';
 export * from './registry/registry.queries';
 export * from './runtime-policy/effective-policy';

@@ -17,7 +17,10 @@ it.each([
     ['s/SKILL.md s/README.md s/x/AGENTS.md s/.env.example'],
   ],
   ['s/SKILL.md s/inner/SKILL.md s/inner/a.py', ['s/SKILL.md', 's/inner/SKILL.md s/inner/a.py']],
-  ['p/commands/a.md+ p/commands/git/b.md p/ACCESS.md p/setup.md p/agents/QA.md', ['p/agents/QA.md']],
+  [
+    'p/commands/a.md+ p/commands/git/b.md p/ACCESS.md p/setup.md p/examples/rule.md+ p/agents/QA.md',
+    ['p/agents/QA.md'],
+  ],
   [
     'commands/agents/a.md team/CEO.md+ team/COMPANY.md+ team/plain.md',
     ['commands/agents/a.md', 'team/CEO.md', 'team/plain.md'],

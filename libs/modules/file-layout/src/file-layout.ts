@@ -45,7 +45,9 @@ export function isFolderFile(path: string): boolean {
 
 export function hasAgentFrontmatter(text: string): boolean {
   const [opening = '', frontmatter = ''] = text.split(/^(?:\uFEFF)?(?:---|\.\.\.)[ \t]*$/m, 2);
-  return opening.trim() === '' && /^["']?(name|description|slug|reportsTo)["']?\s*:/m.test(frontmatter);
+  return (
+    /^(<!--[^>]*-->)?$/.test(opening.trim()) && /^["']?(name|description|slug|reportsTo)["']?\s*:/m.test(frontmatter)
+  );
 }
 
 /** With its trailing `/`. Empty for a file at the top. */
@@ -134,6 +136,8 @@ function whyNoAgent(file: ListedFile, plugins: Set<string>): string | undefined 
   if (PROJECT_DOC.test(name) || isProjectInstructions(file)) return 'is about the project';
   const kindOfFolder = folders.findLast((folder) => folder === 'agents' || NOT_AGENT_FOLDERS.includes(folder));
   if (kindOfFolder !== undefined && kindOfFolder !== 'agents') return `is in a folder of ${kindOfFolder}`;
+  const isSample = DOCUMENT_FOLDERS.includes(folders.at(-1) ?? '') && plugins.has(foldersAbove(file.path)[1] ?? '\0');
+  if (isSample && kindOfFolder === undefined) return `is in the ${folders.at(-1) ?? ''} of a plugin`;
   if (file.isDescribed || folders.at(-1) === 'agents') return undefined;
   const isDocument =
     IN_CAPITALS.test(name) ||

@@ -6,3 +6,6 @@ export function foldCase(text: string): string {
   if (/^[ -~]*$/.test(text)) return text.toLowerCase();
   return text.normalize('NFKC').toLowerCase().toUpperCase().toLowerCase().replaceAll('ς', 'σ').normalize('NFKC');
 }
+
+/** Stands in place of a text that was redacted or masked. */
+export const REDACTED = '[redacted]';

@@ -1,3 +1,4 @@
+import { mapConcurrently } from '@muster/async';
 import {
   isAfter,
   keyOfStream,
@@ -16,6 +17,8 @@ import { IDENTITY_STREAM, isErasable } from './log-identity';
 import { allEvents, streamEvents } from './reading';
 import { applyRecorded } from './streams/fold';
 import type { DecisionContext } from './streams/stream-command';
+
+const FIRST_RANGE_EVENTS = 4;
 
 /** The one place through which modules read events: one stream's, one workspace's, or the whole log's. */
 export class EventReader {
@@ -90,14 +93,24 @@ export class EventReader {
     return then;
   }
 
-  /** Every event of the log, oldest first and not decoded. */
-  all(): AsyncGenerator<RecordedEvent> {
-    return allEvents(this.log);
+  /** Every event of the log, or those after a position, oldest first and not decoded. */
+  all(after?: Position): AsyncGenerator<RecordedEvent> {
+    return allEvents(this.log, after);
   }
 
-  /** Every event of one workspace, oldest first and not decoded. */
-  async *workspace(workspaceId: string): AsyncGenerator<RecordedEvent> {
-    for await (const event of this.all()) if (belongsTo(workspaceId, event)) yield event;
+  /** The events at these positions, which rise. Undefined for each that the log no longer has. */
+  async atPositions(positions: Position[]): Promise<(RecordedEvent | undefined)[]> {
+    const found = new Map<Position, RecordedEvent>();
+    // One read serves all that lie close together. The others are fetched singly, and not what lies between them.
+    for (let [next, limit] = [0, FIRST_RANGE_EVENTS]; next < positions.length; limit = 2 * (positions.length - next)) {
+      if (!(await this.log.eventAt(positions[next] as Position))) break;
+      const { events } = await this.log.readAll({ from: positions[next], limit });
+      for (const event of events) found.set(event.position, event);
+      const covered = positions.slice(next).filter((position) => found.has(position)).length;
+      next += covered;
+      if (2 * covered < events.length) break;
+    }
+    return mapConcurrently(positions, async (position) => found.get(position) ?? this.log.eventAt(position));
   }
 
   /** One event, not decoded. */
@@ -125,9 +138,9 @@ export class EventReader {
 }
 
 /** Goes by the stream's name, so that an event with a tampered envelope is still found, and fails verification. */
-function belongsTo(workspaceId: string, { stream, metadata }: RecordedEvent): boolean {
+export function owningWorkspaceOf({ stream, metadata }: RecordedEvent): string | undefined {
   const isInstallationWide = stream === IDENTITY_STREAM || (isObject(metadata) && metadata.workspaceId === null);
-  return keyOfStream(stream).split(':', 1)[0] === workspaceId && !isInstallationWide;
+  return isInstallationWide ? undefined : keyOfStream(stream).split(':', 1)[0];
 }
 
 function parseRevisionCursor(cursor: string | undefined): number | undefined {

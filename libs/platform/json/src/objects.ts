@@ -22,3 +22,19 @@ export function omit<T extends object, K extends keyof T>(value: T, keys: readon
 export function mapValues<T, U>(record: Record<string, T>, map: (value: T) => U): Record<string, U> {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
 }
+
+export type JsonPath = (string | number)[];
+
+/** Every string in a JSON value. For a key, `path` leads to its object. */
+export function* textsIn(
+  value: unknown,
+  path: JsonPath = [],
+): Generator<{ path: JsonPath; text: string; isKey: boolean }> {
+  if (typeof value === 'string') yield { path, text: value, isKey: false };
+  else if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* textsIn(item, [...path, index]);
+  else if (isObject(value))
+    for (const [key, member] of Object.entries(value)) {
+      yield { path, text: key, isKey: true };
+      yield* textsIn(member, [...path, key]);
+    }
+}

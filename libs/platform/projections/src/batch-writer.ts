@@ -87,6 +87,10 @@ export class BatchWriter {
     const batch = Object.fromEntries(collections.map(([name, collection]) => [name, new DocumentBatch(collection)]));
     try {
       for (const some of chunks(recorded, EVENTS_AT_ONCE)) {
+        if (projection.index) {
+          await projection.index(some, batch);
+          continue;
+        }
         if (projection.coversAllStreams) for (const event of some) catalogue.assertKnown(event);
         const events = some.flatMap((event) => decodeIfIn(projection.streams, event) ?? []);
         if (events.length > 0) await projection.project(events, batch);

@@ -25,10 +25,12 @@ export class CatchUpReader {
   });
 
   constructor(private readonly subscription: LogSubscription) {
-    subscription.on('reset', () => {
-      this.pages.clear();
-      this.ahead.clear();
-    });
+    subscription.on('reset', () => this.clear());
+  }
+
+  clear(): void {
+    this.pages.clear();
+    this.ahead.clear();
   }
 
   async withNext<T>(

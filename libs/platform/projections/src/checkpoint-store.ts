@@ -20,6 +20,12 @@ export interface Generation {
   checkpoint: LogPointer | null;
   events: number;
   blocked?: BlockedScope[];
+  /** The position of the newest redaction when it was begun. Its documents may hold the text of any later one. */
+  redactedUpTo?: Position;
+}
+
+export function predatesRedaction(generation: Generation, redaction: Position): boolean {
+  return generation.checkpoint !== null && (generation.redactedUpTo ?? '') < redaction;
 }
 
 /** Reads use `live`. A rebuild fills `next`, which then takes its place. */
@@ -112,6 +118,11 @@ export class CheckpointStore {
 
   async requestRebuild(): Promise<void> {
     await this.docs.updateOne({ _id: this.id, next: { $exists: false } }, { $set: { next: newGeneration() } });
+  }
+
+  /** Begins a rebuild, in place of any that is running. */
+  async restartRebuild(epoch: number): Promise<void> {
+    await this.update(epoch, {}, { $set: { next: newGeneration() }, $unset: { rebuildFailure: true } });
   }
 
   async forgetRetired(ids: string[]): Promise<void> {

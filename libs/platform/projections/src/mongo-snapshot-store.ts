@@ -44,11 +44,20 @@ export class MongoSnapshotStore extends SnapshotStore {
     this.unsaved.set(stream, { ...snapshot, version, fingerprint });
   }
 
-  private fingerprints(stream: string, version: number, { revision, hash, json }: Snapshot): NonEmpty<string> {
-    return this.keyring.fingerprints('snapshots', JSON.stringify([stream, version, revision, hash]) + json);
+  discard(streams: string[]): void {
+    for (const stream of streams) this.unsaved.delete(stream);
+    this.snapshots
+      .deleteMany({ _id: { $in: streams } })
+      .catch((error: unknown) => this.logger.debug({ err: error }, 'could not discard snapshots'));
+  }
+
+  private fingerprints(stream: string, version: number, { revision, hash, json, masks }: Snapshot): NonEmpty<string> {
+    const about = [stream, version, revision, hash, ...(masks ? [masks] : [])];
+    return this.keyring.fingerprints('snapshots', JSON.stringify(about) + json);
   }
 
   private flush(): void {
+    if (this.unsaved.size === 0) return;
     const writes = [...this.unsaved].map(([_id, replacement]) => ({
       replaceOne: { filter: { _id }, replacement, upsert: true },
     }));

@@ -16,8 +16,7 @@ export abstract class PeriodicJob implements LeasedJob {
 
   async run({ ended, reportUnreadable }: HeldLease): Promise<void> {
     while (await sleep(POLL_INTERVAL_MS, ended)) {
-      const id = this.ids.next();
-      const origin = { actor: systemActor(this.name), correlationId: id, causationId: id };
+      const origin = this.newOrigin();
       for (const task of await this.findDueTasks().catch(noTasksWhileBehind)) {
         if (ended.aborted) return;
         await task(origin).catch((error: unknown) => {
@@ -29,6 +28,11 @@ export abstract class PeriodicJob implements LeasedJob {
   }
 
   abstract findDueTasks(): Promise<Task[]>;
+
+  protected newOrigin(): Origin {
+    const id = this.ids.next();
+    return { actor: systemActor(this.name), correlationId: id, causationId: id };
+  }
 }
 
 /** The read model is behind, as during a rebuild. A later round does the work. */

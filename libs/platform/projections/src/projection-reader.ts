@@ -1,17 +1,24 @@
 import { sleep } from '@muster/async';
 import { Unavailable } from '@muster/domain';
-import { maxPosition, type AcknowledgedPositions, type LogSubscription, type Position } from '@muster/event-store';
+import {
+  maxPosition,
+  type AcknowledgedPositions,
+  type LogSubscription,
+  type Position,
+  type Redactions,
+} from '@muster/event-store';
 import type { BatchDelay } from './batch-delay';
-import type { BlockedScope, CheckpointStore, Generation } from './checkpoint-store';
+import { predatesRedaction, type BlockedScope, type CheckpointStore, type Generation } from './checkpoint-store';
 import { withMongoTimeout } from './mongo';
-import type { AnyProjection, Collections, DocumentWithId } from './projection';
+import { holdsText, type AnyProjection, type Collections, type DocumentWithId } from './projection';
 
 export const CATCH_UP_MS = 2_000;
 
 const POLL_MS = 15;
 const BLOCKED_POLL_MS = 200;
 
-type Query<T> = (collections: Collections<Record<string, DocumentWithId>>) => Promise<T>;
+/** The collections hold every event up to `checkpoint`, and perhaps later ones. */
+type Query<T> = (collections: Collections<Record<string, DocumentWithId>>, checkpoint?: Position) => Promise<T>;
 
 /** What a read covers. A job that reads across workspaces passes no ids, and no blocked scope stops it. */
 export interface ReadScope {
@@ -32,6 +39,7 @@ export class ProjectionReader {
     private readonly subscription: LogSubscription,
     private readonly acknowledged: AcknowledgedPositions,
     private readonly batchDelay: BatchDelay,
+    private readonly redactions: Redactions,
   ) {
     subscription.on('reset', () => {
       this.verifiedGenerationId = undefined;
@@ -55,8 +63,9 @@ export class ProjectionReader {
   async peek<T>(timeoutMs: number, query: Query<T>): Promise<T | undefined> {
     const attempt = async (): Promise<T | undefined> => {
       const before = await this.live();
-      const result = before && (await query(this.checkpoints.collections(before.id)));
-      return before?.id === (await this.live())?.id ? result : undefined;
+      if (!before || this.mayShowRedacted(before)) return undefined;
+      const result = await query(this.checkpoints.collections(before.id), before.checkpoint?.position);
+      return before.id === (await this.live())?.id ? result : undefined;
     };
     return withMongoTimeout(attempt(), timeoutMs).catch(() => undefined);
   }
@@ -70,6 +79,11 @@ export class ProjectionReader {
     return live;
   }
 
+  /** Without a workspace, it is about any. */
+  mayShowRedacted(generation: Generation, workspaceId?: string): boolean {
+    return holdsText(this.projection) && predatesRedaction(generation, this.redactions.latest(workspaceId));
+  }
+
   /** Also waits for a blocked scope, since a process of a later release may be about to take over. */
   private async caughtUp(wanted: Position, scope: ReadScope): Promise<Generation> {
     const deadline = performance.now() + CATCH_UP_MS;
@@ -77,7 +91,8 @@ export class ProjectionReader {
     do {
       const live = await withMongoTimeout(this.live(), CATCH_UP_MS);
       blocked = live?.blocked?.find((each) => blocksRead(each, scope));
-      if (!blocked && live?.checkpoint && live.checkpoint.position >= wanted) {
+      const isUnmasked = live && scope.workspaceId !== undefined && this.mayShowRedacted(live, scope.workspaceId);
+      if (!blocked && !isUnmasked && live?.checkpoint && live.checkpoint.position >= wanted) {
         this.lastServedPosition = maxPosition(live.checkpoint.position, this.lastServedPosition);
         return live;
       }

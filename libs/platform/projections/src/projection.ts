@@ -1,5 +1,5 @@
 import type { AnyStreamDefinition, DomainEvent } from '@muster/domain';
-import type { LoggedEvent } from '@muster/event-store';
+import type { LoggedEvent, RecordedEvent } from '@muster/event-store';
 import type { Collection } from 'mongodb';
 import type { DocumentBatch } from './document-batch';
 import type { HeldLease } from './lease-holder';
@@ -30,7 +30,21 @@ export interface Projection<E extends DomainEvent, Docs extends Schema<Docs>> {
   project(events: LoggedEvent<E>[], batch: Batch<Docs>): Promise<void> | void;
 }
 
-export type AnyProjection = Projection<DomainEvent, Record<string, DocumentWithId>>;
+/** A read model of where events are. It gets them undecoded, so none can stop it, and it must hold none of their text. */
+export interface LogIndex<Docs extends Schema<Docs>> extends Pick<
+  Projection<DomainEvent, Docs>,
+  'name' | 'version' | 'streams' | 'indexes'
+> {
+  index(events: RecordedEvent[], batch: Batch<Docs>): Promise<void>;
+}
+
+export type AnyProjection = Projection<DomainEvent, Record<string, DocumentWithId>> &
+  Partial<Pick<LogIndex<Record<string, DocumentWithId>>, 'index'>>;
+
+/** Whether a redaction means that it must be built anew. */
+export function holdsText({ index, indexes }: AnyProjection): boolean {
+  return !index && Object.keys(indexes).length > 0;
+}
 
 /** Background work that one process runs at a time. Two can overlap briefly, so it must write only through decisions. */
 export interface LeasedJob {

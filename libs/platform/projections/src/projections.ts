@@ -5,7 +5,9 @@ import {
   type EventCatalogue,
   type EventReader,
   type LogSubscription,
+  type Position,
   type RecordedEvent,
+  type Redactions,
 } from '@muster/event-store';
 import type { Logger } from '@muster/logging';
 import type { Db } from 'mongodb';
@@ -16,7 +18,16 @@ import { dropUnusedCollections } from './drop-unused-collections';
 import { Lease } from './lease';
 import { LeaseHolder, type LeasedWork } from './lease-holder';
 import { withMongoTimeout } from './mongo';
-import type { AnyProjection, Collections, LeasedJob, Projection, ProjectionInfo, Reactor, Schema } from './projection';
+import type {
+  AnyProjection,
+  Collections,
+  LeasedJob,
+  LogIndex,
+  Projection,
+  ProjectionInfo,
+  Reactor,
+  Schema,
+} from './projection';
 import { CATCH_UP_MS, ProjectionReader, type ReadScope } from './projection-reader';
 import { ProjectorRunner } from './projector-runner';
 import { measureProgress, type ProjectionStatus } from './status';
@@ -27,6 +38,7 @@ export interface ProjectionsServices {
   acknowledged: AcknowledgedPositions;
   catalogue: EventCatalogue;
   reader: EventReader;
+  redactions: Redactions;
   clock: Clock;
   logger: Logger;
 }
@@ -47,6 +59,7 @@ export class Projections {
 
   constructor(private readonly services: ProjectionsServices) {
     this.catchUpReader = new CatchUpReader(services.subscription);
+    services.redactions.on('masked', () => this.catchUpReader.clear());
   }
 
   add(projection: ProjectionInfo): void {
@@ -79,7 +92,7 @@ export class Projections {
 
   /** Waits until the projection has this process's writes and `minPosition`, then runs the query. */
   read<E extends DomainEvent, Docs extends Schema<Docs>, T>(
-    projection: new (...services: never[]) => Projection<E, Docs>,
+    projection: new (...services: never[]) => Projection<E, Docs> | LogIndex<Docs>,
     scope: ReadScope,
     query: (collections: Collections<Docs>) => Promise<T>,
   ): Promise<T> {
@@ -90,13 +103,22 @@ export class Projections {
 
   /** For using a projection as a cache: no waiting, and undefined when it cannot answer. */
   peek<E extends DomainEvent, Docs extends Schema<Docs>, T>(
-    projection: new (...services: never[]) => Projection<E, Docs>,
+    projection: new (...services: never[]) => Projection<E, Docs> | LogIndex<Docs>,
     timeoutMs: number,
-    query: (collections: Collections<Docs>) => Promise<T>,
+    query: (collections: Collections<Docs>, checkpoint?: Position) => Promise<T>,
   ): Promise<T | undefined> {
-    return this.entry(this.namesByClass.get(projection)).reader.peek(timeoutMs, (found) =>
-      query(found as unknown as Collections<Docs>),
+    return this.entry(this.namesByClass.get(projection)).reader.peek(timeoutMs, (found, checkpoint) =>
+      query(found as unknown as Collections<Docs>, checkpoint),
     );
+  }
+
+  /** Whether every read model has been built anew since the workspace's latest redaction. */
+  async areMasked(workspaceId: string): Promise<boolean> {
+    const checks = [...this.entries.values()].map(async ({ reader }) => {
+      const live = await reader.live();
+      return !live || !reader.mayShowRedacted(live, workspaceId);
+    });
+    return (await withMongoTimeout(Promise.all(checks))).every(Boolean);
   }
 
   async rebuild(name: string): Promise<ProjectionStatus> {
@@ -119,9 +141,9 @@ export class Projections {
   }
 
   private register(kind: Entry['kind'], projection: AnyProjection, batchDelay: BatchDelay): void {
-    const { db, subscription, acknowledged } = this.services;
+    const { db, subscription, acknowledged, redactions } = this.services;
     const checkpoints = new CheckpointStore(db, projection);
-    const reader = new ProjectionReader(projection, checkpoints, subscription, acknowledged, batchDelay);
+    const reader = new ProjectionReader(projection, checkpoints, subscription, acknowledged, batchDelay, redactions);
     this.entries.set(projection.name, { kind, projection, checkpoints, reader });
     const services = {
       ...this.services,

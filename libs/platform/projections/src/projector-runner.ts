@@ -1,6 +1,6 @@
 import { sleep } from '@muster/async';
 import { messageOf, Unavailable } from '@muster/domain';
-import type { EventReader, LogSubscription, RecordedEvent } from '@muster/event-store';
+import type { EventReader, LogSubscription, Position, RecordedEvent, Redactions } from '@muster/event-store';
 import type { Logger } from '@muster/logging';
 import type { BatchDelay } from './batch-delay';
 import { BatchWriter, type BatchServices } from './batch-writer';
@@ -9,6 +9,7 @@ import {
   FAILURE_OF,
   LeaseLost,
   newGeneration,
+  predatesRedaction,
   type BlockedScope,
   type CheckpointDoc,
   type Generation,
@@ -16,6 +17,7 @@ import {
 } from './checkpoint-store';
 import type { HeldLease } from './lease-holder';
 import { withMongoTimeout } from './mongo';
+import { holdsText } from './projection';
 import { rebuildFailureOf } from './status';
 
 const REFRESH_MS = 500;
@@ -29,6 +31,7 @@ export interface ProjectorServices extends BatchServices {
   catchUpReader: CatchUpReader;
   logger: Logger;
   batchDelay: BatchDelay;
+  redactions: Redactions;
 }
 
 /** A projector's work while it holds the lease. Every write is conditional on the lease's epoch. */
@@ -65,9 +68,13 @@ export class ProjectorRunner {
   }
 
   private async refresh(): Promise<CheckpointDoc> {
-    const { checkpoints, subscription, logger } = this.services;
+    const { checkpoints, subscription, logger, projection, redactions } = this.services;
     const doc = await checkpoints.read();
     if (doc?.epoch !== this.lease.epoch) throw new LeaseLost();
+    if (holdsText(projection) && predatesRedaction(doc.next ?? doc.live, redactions.latest())) {
+      await checkpoints.restartRebuild(this.lease.epoch);
+      return this.refresh();
+    }
 
     for (const generation of [doc.live, doc.next]) {
       if (!generation || this.openedGenerationIds.has(generation.id)) continue;
@@ -99,9 +106,10 @@ export class ProjectorRunner {
 
   /** A failure in one generation does not stop the other. */
   private async advance(doc: CheckpointDoc, role: GenerationRole): Promise<boolean> {
-    const { checkpoints, logger } = this.services;
+    const { checkpoints, logger, subscription } = this.services;
     const from = doc[role];
-    if (!from || !this.isDue(from.id)) return false;
+    // Another process may have begun it after a redaction that this one has yet to hear of.
+    if (!from || !this.isDue(from.id) || (from.redactedUpTo ?? '') > subscription.head.position) return false;
     let failure: string | undefined;
     try {
       doc[role] = await this.resumeBlocked(role, from);
@@ -125,15 +133,21 @@ export class ProjectorRunner {
 
   /** Only the first catch-up shares its reads. After that, waiting for other projections would delay live reads. */
   private async projectNextBatch(doc: CheckpointDoc, role: GenerationRole, from: Generation): Promise<Generation> {
-    const { catchUpReader, subscription } = this.services;
+    const { catchUpReader, subscription, redactions } = this.services;
     const position = from.checkpoint?.position;
-    const apply = (events: RecordedEvent[]): Promise<Generation> => this.apply(events, role, from);
+    const redactedUpTo = from.checkpoint ? from.redactedUpTo : redactions.latest();
+    const apply = (events: RecordedEvent[]): Promise<Generation> => this.apply(events, role, from, redactedUpTo);
     return this.hasCaughtUp || doc.next
       ? apply(await subscription.readAfter(position, PAGE_EVENTS))
       : catchUpReader.withNext(position, this.lease.ended, apply);
   }
 
-  private async apply(events: RecordedEvent[], role: GenerationRole, from: Generation): Promise<Generation> {
+  private async apply(
+    events: RecordedEvent[],
+    role: GenerationRole,
+    from: Generation,
+    redactedUpTo?: Position,
+  ): Promise<Generation> {
     const { checkpoints, subscription, batchDelay, logger } = this.services;
     const last = events.at(-1);
     if (!last) return from;
@@ -142,6 +156,7 @@ export class ProjectorRunner {
     const { changed, unreadable } = await this.writer.project(from, this.writer.withoutScopes(blocked, events));
     const to = {
       id: from.id,
+      redactedUpTo,
       checkpoint: subscription.pointerTo(last),
       events: from.events + events.length,
       blocked: [...blocked, ...unreadable.map((scope) => ({ ...scope, after: checkpoint?.position ?? null }))],

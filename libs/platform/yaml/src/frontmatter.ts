@@ -39,7 +39,7 @@ export interface FileRules {
 }
 
 // No `m` flag, because with it U+2028 would end a line too.
-const OPENING = /^(?:[ \t\n]*\n)?---[ \t]*(?:\n|$)/;
+const OPENING = /^(?:[ \t\n]*\n)?(?:<!--[^>]{0,2000}-->[ \t\n]*\n)?---[ \t]*(?:\n|$)/;
 const CLOSING = /(?<=^|\n)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const MAX_ALIASES = 20;
 const CORE_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)$/;

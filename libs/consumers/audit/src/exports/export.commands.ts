@@ -1,13 +1,22 @@
 import { Readable } from 'node:stream';
+import { yieldIfBusy } from '@muster/async';
 import { CommandOf, Handles } from '@muster/cqrs';
-import { EventCatalogue, EventReader, isEnvelope, Streams, type RecordedEvent } from '@muster/event-store';
+import { categoryOf, Unavailable } from '@muster/domain';
+import {
+  EventCatalogue,
+  isEnvelope,
+  Redactions,
+  REDACTIONS_CATEGORY,
+  Streams,
+  type RecordedEvent,
+} from '@muster/event-store';
 import type { Caller } from '@muster/identity';
 import { Injectable } from '@nestjs/common';
 import { AuditFilters } from '../entries/audit-filter.service';
 import { agentIdOf } from '../entries/entry';
 import { matchesFilter, type AuditFilter } from '../entries/filter';
+import { WorkspaceHistory } from '../history/workspace-history.service';
 import { ndjsonLine } from '../verification/export-format';
-import { workspaceHistory } from '../workspace-history.service';
 import { CSV_HEADER, CsvRows } from './csv-rows';
 import { exportStream, isFullExportEvent, type ExportFormat } from './export.events';
 
@@ -22,7 +31,8 @@ export class ExportHistory extends CommandOf<
 export class ExportCommands {
   constructor(
     private readonly streams: Streams,
-    private readonly reader: EventReader,
+    private readonly history: WorkspaceHistory,
+    private readonly redactions: Redactions,
     private readonly filters: AuditFilters,
     private readonly catalogue: EventCatalogue,
   ) {}
@@ -49,10 +59,16 @@ export class ExportCommands {
     let chunk = csv ? CSV_HEADER : '';
     let sequence = 0;
     let endsLikeFullExport = false;
-    for await (const event of workspaceHistory(this.reader, workspaceId)) {
+    const redactedUpTo = this.redactions.latest(workspaceId);
+    for await (const event of this.history.events(workspaceId)) {
+      // The rest would be masked by a redaction that the export does not hold, and so could not be verified.
+      if (this.redactions.latest(workspaceId) !== redactedUpTo)
+        throw new Unavailable('redacted_meanwhile', 'A text was redacted during the export.');
+      await yieldIfBusy();
+      const isRedaction = !csv && categoryOf(event.stream) === REDACTIONS_CATEGORY;
       // If a filtered export ended on an earlier full export's `AuditExported`, it would verify as complete.
       const mustAddOwnEvent = endsLikeFullExport && event.id === ownEventId;
-      if (mustAddOwnEvent || this.isWanted(event, filter)) {
+      if (mustAddOwnEvent || isRedaction || this.isWanted(event, filter)) {
         chunk += csv ? csv.rowOf(event) : ndjsonLine(event, ++sequence);
         endsLikeFullExport = !csv && isFullExportEvent(event);
       } else csv?.trackWithoutRow(event);

@@ -6,7 +6,7 @@ import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { Verification } from '../verification/history-verifier';
-import { sealKeys, type SealKey } from './seal-keys';
+import { sealKeys, type SealKey } from './signatures';
 import { IssueSeal } from './seal.commands';
 import { SealFields } from './seal.dto';
 import type { Seal, SealSummary } from './seal.events';
@@ -40,13 +40,13 @@ export class SealsController {
   }
 
   @Get('seals')
-  @Route('List the seals, newest first, without their heads', { access: 'audit:read' })
+  @Route('List the seals, newest first', { access: 'audit:read' })
   listSeals(@CurrentCaller() caller: Caller, @Query() page: PageQuery): Promise<Page<SealSummary>> {
     return this.queries.execute(new ListSeals({ caller, page }));
   }
 
   @Get('seals/:sealId')
-  @Route('Read a whole seal', { access: 'audit:read' })
+  @Route('Read a seal', { access: 'audit:read' })
   getSeal(@CurrentCaller() caller: Caller, @Param('sealId') sealId: string): Promise<Seal> {
     return this.queries.execute(new GetSeal({ caller, sealId }));
   }

@@ -1,13 +1,12 @@
 import { Handles, QueryOf } from '@muster/cqrs';
 import { Refused } from '@muster/domain';
-import { EventReader, Keyring, UndecodableEvent } from '@muster/event-store';
+import { EventReader, UndecodableEvent } from '@muster/event-store';
 import type { Caller } from '@muster/identity';
 import { mapPage, type Page, type PageRequest } from '@muster/paging';
 import { Injectable } from '@nestjs/common';
-import { HistoryVerifier, type Verification } from '../verification/history-verifier';
-import { workspaceHistory } from '../workspace-history.service';
-import { sealKeys } from './seal-keys';
+import type { Verification } from '../verification/history-verifier';
 import { sealHeadsStream, sealStream, type Seal, type SealSummary } from './seal.events';
+import { Sealer } from './sealer.service';
 
 export class ListSeals extends QueryOf<{ caller: Caller; page: PageRequest }, Page<SealSummary>>() {}
 
@@ -20,7 +19,7 @@ export class SealQueries {
   constructor(
     private readonly reader: EventReader,
 
-    private readonly keyring: Keyring,
+    private readonly sealer: Sealer,
   ) {}
 
   @Handles(ListSeals)
@@ -38,13 +37,7 @@ export class SealQueries {
   @Handles(VerifyHistory)
   async verifyHistory({ caller: { workspaceId }, seal }: VerifyHistory): Promise<Verification> {
     if (seal && seal.workspaceId !== workspaceId) throw Refused.field('seal.workspaceId', 'names another workspace');
-    const trustedKeys = sealKeys(this.keyring).map(({ publicKey }) => publicKey);
-    const verifier = new HistoryVerifier({
-      seal: seal ?? (await this.newestIfReadable(workspaceId)),
-      trustedKeys,
-    });
-    for await (const event of workspaceHistory(this.reader, workspaceId)) verifier.add(event);
-    return verifier.finish();
+    return (await this.sealer.verify(workspaceId, seal ?? (await this.newestIfReadable(workspaceId)))).verification;
   }
 
   /** A damaged seal is skipped here. The verifier reports it when it reaches that event. */
@@ -64,6 +57,7 @@ export async function newestSeal(
 ): Promise<Seal | undefined> {
   for await (const { data } of reader.stream(sealStream, { workspaceId }, { backwards: true })) {
     if (!isWanted(data)) continue;
+    if (data.root !== undefined) return data;
     const seal: Seal = { ...data, heads: [] };
     for await (const { state } of reader.replay(sealHeadsStream, { workspaceId, id: data.id })) seal.heads = state;
     return seal;

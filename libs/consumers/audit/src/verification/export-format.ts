@@ -1,6 +1,7 @@
+import type { ChainedEvent } from './faults';
 import { isObject, keysOf, measureJson, omit, unicodeEscape } from '@muster/json';
 import { isFullExportEvent } from '../exports/export.events';
-import { HistoryVerifier, type ChainedEvent, type Verification, type VerifierOptions } from './history-verifier';
+import { HistoryVerifier, type Verification, type VerifierOptions } from './history-verifier';
 import { repeatsKey } from './repeated-keys';
 
 /** A stored event with its line number in the export. No hash covers the number. */

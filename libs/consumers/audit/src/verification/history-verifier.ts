@@ -1,36 +1,13 @@
-import { createHash } from 'node:crypto';
-import { keyOfStream } from '@muster/domain';
-import { eventHash, isEnvelope, type RecordedEvent } from '@muster/event-store';
-import { isObject } from '@muster/json';
-import { isSignedBy } from '../seals/seal-keys';
-import type { Seal, StreamHead } from '../seals/seal.events';
-import { StoredSeals } from './stored-seals';
-
-/** One fault often causes many more, and the first ones locate it. */
-const MAX_FAULTS = 100;
-
-export type ChainedEvent = Omit<RecordedEvent, 'position' | 'bytes'>;
-
-export interface Fault {
-  code:
-    | 'unreadable'
-    | 'changed'
-    | 'missing'
-    | 'reordered'
-    | 'rewritten'
-    | 'inserted'
-    // The stream's last events are gone.
-    | 'cut'
-    // The whole stream is gone.
-    | 'dropped'
-    | 'bad_signature'
-    | 'unknown_signer'
-    | 'partial';
-  message: string;
-  stream?: string;
-  revision?: number;
-  line?: number;
-}
+import { categoryOf, keyOfStream, type Envelope } from '@muster/domain';
+import { eventHash, isEnvelope, REDACTIONS_CATEGORY } from '@muster/event-store';
+import { isObject, pick } from '@muster/json';
+import { sealedHashOf } from '../history/history';
+import { leafHash, rootOf, withSubtree, type Edge } from '../merkle/merkle';
+import { sealStream, type Seal, type SealSummary, type StreamHead } from '../seals/seal.events';
+import { faultAt, Faults, notWhatWasSealed, signerFault, type ChainedEvent, type Fault } from './faults';
+import { HeadSeals } from './head-seals';
+import { RecentValues } from './recent-values';
+import { RedactionChecker, type VerifiedRedaction } from './redaction-checker';
 
 export interface Verification {
   ok: boolean;
@@ -40,160 +17,139 @@ export interface Verification {
   seal: { id: string; time: string; events: number; keyId: string } | null;
   /** How many of the seals stored in the history were also checked. */
   recordedSeals: number;
+  redactions: VerifiedRedaction[];
   /** At most the first 100 faults. */
   faults: Fault[];
 }
 
 export interface VerifierOptions {
   seal?: Seal;
-  /** If left out, the key inside the seal is trusted. */
+  /** Who may have signed the seal and the redactions. If left out, the key inside the seal is trusted. */
   trustedKeys?: string[];
   /** Accepts a filtered export. Workspace-wide streams may then have gaps, and stored seals are not checked. */
   allowPartial?: boolean;
+  /** Takes the events up to a seal as verified, and is given only those after it. */
+  after?: { events: number; edge: Edge };
 }
 
 /** Checks a workspace's events, in order, against their hash chains, the stored seals and the caller's seal. */
 export class HistoryVerifier {
-  private readonly seenHeads = new Map<string, StreamHead>();
-  private readonly givenSealHeads: ReadonlyMap<string, StreamHead>;
-  private readonly runningOrderHash = createHash('sha256');
-  private readonly faults: Fault[] = [];
-  private eventCount = 0;
-  private firstInsertionFault?: Fault;
-  private orderHashAtSealEnd?: string;
-  private readonly recorded = new StoredSeals();
-  private checkedSealCount = 0;
-  private readonly seal?: Seal;
+  private readonly faults = new Faults();
+  private readonly heads = new Map<string, StreamHead>();
+  private readonly edges = new RecentValues<Edge>();
+  private readonly headSeals: HeadSeals;
+  private readonly redactions: RedactionChecker;
+  private edge?: Edge;
+  private edgeAtSeal?: Edge;
+  private count = 0;
+  private recordedSeals = 0;
 
   constructor(private readonly options: VerifierOptions = {}) {
-    const { seal, trustedKeys } = options;
-    this.seal = seal;
-    this.givenSealHeads = new Map(seal?.heads.map((head) => [head.stream, head]));
-    if (seal) this.checkSigner(seal, trustedKeys);
+    const { seal, trustedKeys, after } = options;
+    this.headSeals = new HeadSeals(this.heads, seal?.root === undefined ? seal : undefined);
+    this.redactions = new RedactionChecker(trustedKeys ?? (seal && [seal.publicKey]));
+    if (seal) this.report(signerFault('seal', seal, trustedKeys));
+    if (after) this.advanceTo(after.events, after.edge);
   }
 
-  get heads(): StreamHead[] {
-    return [...this.seenHeads.values()];
+  get root(): string {
+    return rootOf(this.edge);
   }
 
-  get orderHash(): string {
-    return this.runningOrderHash.copy().digest('hex');
-  }
-
-  report(fault: Fault): void {
-    const isKnown = this.faults.some(({ message, line }) => message === fault.message && line === fault.line);
-    if (this.faults.length < MAX_FAULTS && !isKnown) this.faults.push(fault);
+  report(fault: Fault | undefined): void {
+    this.faults.report(fault);
   }
 
   add(event: ChainedEvent, line?: number): void {
-    const { stream, revision, metadata } = event;
-    const fault = (code: Fault['code'], problem: string): Fault => {
-      const message = `${event.type} at revision ${revision} of ${stream} ${problem}.`;
-      return { code, message, stream, revision, line };
-    };
+    const { stream, metadata, data } = event;
     if (!isEnvelope(metadata)) {
+      const isText = typeof metadata === 'string';
       this.report(
-        typeof metadata === 'string' ? fault('unreadable', 'is no longer JSON') : fault('changed', 'has no envelope'),
+        faultAt(event, isText ? 'unreadable' : 'changed', isText ? 'is no longer JSON' : 'has no envelope', line),
       );
       return;
     }
-    const { hash, previousHash } = metadata;
-    if (!isObject(event.data)) this.report(fault('unreadable', 'is no longer a JSON object'));
-    else if (eventHash({ ...event, metadata }) !== hash) this.report(fault('changed', 'does not match its hash'));
-
-    const previous = this.seenHeads.get(stream);
-    const expectedRevision = (previous?.revision ?? -1) + 1;
-    if (revision < expectedRevision) {
-      this.report(fault('reordered', `comes after revision ${expectedRevision - 1}`));
-      return;
-    }
-    const isWorkspaceStream = !keyOfStream(stream).includes(':');
-    const mayHaveGaps = this.options.allowPartial && isWorkspaceStream;
-    if (revision > expectedRevision && !mayHaveGaps)
-      this.report(fault('missing', `comes where revision ${expectedRevision} is due: that one was removed or moved`));
-    if (revision === expectedRevision && previousHash !== (previous?.hash ?? null))
-      this.report(fault('rewritten', 'is not chained to the event before it: one of the two was rewritten'));
-    this.seenHeads.set(stream, { stream, revision, hash });
-
-    const head = this.givenSealHeads.get(stream);
-    if (head?.revision === revision && head.hash !== hash)
-      this.report(fault('rewritten', 'is not what was sealed: the stream was rewritten at or before it'));
-    this.recorded.saveOrderHash(this.runningOrderHash.update(hash));
-    const recorded = this.options.allowPartial ? undefined : this.recorded.collectSeal(event);
-    if (recorded) this.checkStoredSeal(recorded, line);
-    if (++this.eventCount === this.seal?.events) this.orderHashAtSealEnd = this.orderHash;
-    if (this.seal && this.eventCount <= this.seal.events && revision > (head?.revision ?? -1))
-      this.firstInsertionFault ??= fault('inserted', 'stands among the sealed events, and is not one of them');
+    this.checkContent(event, metadata, line);
+    if (!this.checkChain(event, metadata, line)) return;
+    this.report(this.headSeals.add(event, metadata.hash, line));
+    if (isObject(data) && categoryOf(stream) === REDACTIONS_CATEGORY)
+      this.report(this.redactions.addRedaction(data, this.count, line));
+    if (isObject(data) && categoryOf(stream) === sealStream.category && !this.options.allowPartial)
+      this.checkRecordedSeal(data as unknown as SealSummary, line);
+    this.advanceTo(this.count + 1, withSubtree(this.edge, leafHash(sealedHashOf(event))));
   }
 
   finish(): Verification {
-    const { seal, faults } = this;
-    for (const head of this.givenSealHeads.values()) this.checkStreamReachesHead(head);
-    // Report the order only if nothing else is wrong, since any other fault also breaks it.
-    if (seal && faults.length === 0 && this.orderHashAtSealEnd !== seal.orderHash) {
-      const message = 'Events of different streams are not in the order in which they were sealed.';
-      this.report(this.firstInsertionFault ?? { code: 'reordered', message });
-    }
+    const { seal } = this.options;
+    if (seal?.root === undefined) {
+      for (const fault of this.headSeals.faultsOfGiven(!this.faults.isEmpty)) this.report(fault);
+    } else if (this.faults.isEmpty) this.checkRoot(seal, this.edgeAtSeal);
+    for (const fault of this.redactions.faults) this.report(fault);
     return {
-      ok: faults.length === 0,
-      events: this.eventCount,
-      streams: this.seenHeads.size,
-      seal: seal ? { id: seal.id, time: seal.time, events: seal.events, keyId: seal.keyId } : null,
-      recordedSeals: this.checkedSealCount,
-      faults,
+      ok: this.faults.isEmpty,
+      events: this.count,
+      streams: this.heads.size,
+      seal: seal ? pick(seal, ['id', 'time', 'events', 'keyId']) : null,
+      recordedSeals: this.recordedSeals,
+      redactions: this.redactions.redactions,
+      faults: this.faults.all,
     };
   }
 
-  /** Checks every stored seal, so that a later seal cannot hide the loss of events. */
-  private checkStoredSeal(seal: Seal, line: number | undefined): void {
-    // Any earlier fault would also fail this check. The caller's seal is checked in `finish`.
-    if (this.faults.length > 0) return;
-    if (seal.signature === this.seal?.signature) {
-      this.checkedSealCount++;
-      return;
-    }
-    this.checkSigner(seal);
-    if (this.faults.length === 0) for (const head of seal.heads) this.checkStoredHead(head);
-    for (const fault of this.faults) fault.line = line;
-    const orderHash = this.recorded.orderHashAt(seal.events);
-    if (orderHash !== undefined) this.checkedSealCount++;
-    if (this.faults.length > 0 || orderHash === undefined || orderHash === seal.orderHash) return;
-    const message = `The first ${seal.events} events are not those that the seal ${seal.id} of ${seal.time} covers.`;
-    this.report({ code: 'rewritten', message, line });
+  private advanceTo(count: number, edge: Edge): void {
+    [this.count, this.edge] = [count, edge];
+    this.edges.set(count, edge);
+    if (count === this.options.seal?.events) this.edgeAtSeal = edge;
   }
 
-  private checkStoredHead(head: StreamHead): void {
-    const { stream, revision } = head;
-    const seen = this.seenHeads.get(stream);
-    if (seen?.revision === revision && seen.hash !== head.hash)
-      this.report({
-        code: 'rewritten',
-        message: `${stream} is not what was sealed at revision ${revision}.`,
-        stream,
-        revision,
-      });
-    else this.checkStreamReachesHead(head);
+  private checkContent(event: ChainedEvent, metadata: Envelope, line?: number): void {
+    if (!isObject(event.data)) return this.report(faultAt(event, 'unreadable', 'is no longer a JSON object', line));
+    const hash = eventHash({ ...event, metadata });
+    if (hash === metadata.hash) return;
+    const fault = faultAt(event, 'changed', 'does not match its hash', line);
+    if (!this.redactions.addMismatch(event, { sealedHash: metadata.hash, hash, fault })) this.report(fault);
   }
 
-  private checkSigner(seal: Seal, trustedKeys?: string[]): void {
-    if (!isSignedBy(seal, seal.publicKey)) {
-      this.report({
-        code: 'bad_signature',
-        message: 'The seal does not match its signature: it was changed.',
-      });
-    } else if (trustedKeys && !trustedKeys.some((key) => isSignedBy(seal, key))) {
-      const message = `The seal is signed by the key ${seal.keyId}, which is not one of the trusted keys.`;
-      this.report({ code: 'unknown_signer', message });
+  /** Returns false for an event that its stream has already passed. */
+  private checkChain(event: ChainedEvent, { hash, previousHash }: Envelope, line?: number): boolean {
+    const { stream, revision } = event;
+    const { allowPartial, after } = this.options;
+    const previous = this.heads.get(stream);
+    const due = (previous?.revision ?? -1) + 1;
+    if (revision < due) {
+      this.report(faultAt(event, 'reordered', `comes after revision ${due - 1}`, line));
+      return false;
     }
+    const mayFollowGap = (after && !previous) || (allowPartial && !keyOfStream(stream).includes(':'));
+    if (revision > due && !mayFollowGap)
+      this.report(faultAt(event, 'missing', `comes where revision ${due} is due: that one was removed or moved`, line));
+    if (revision === due && previousHash !== (previous?.hash ?? null))
+      this.report(
+        faultAt(event, 'rewritten', 'is not chained to the event before it: one of the two was rewritten', line),
+      );
+    this.heads.set(stream, { stream, revision, hash });
+    return true;
   }
 
-  private checkStreamReachesHead({ stream, revision }: StreamHead): void {
-    const reached = this.seenHeads.get(stream)?.revision;
-    if (reached === undefined) {
-      this.report({ code: 'dropped', message: `${stream} was sealed, and is gone.`, stream, revision: 0 });
-    } else if (reached < revision) {
-      const message = `${stream} ends at revision ${reached}, and was sealed at revision ${revision}.`;
-      this.report({ code: 'cut', message, stream, revision: reached + 1 });
-    }
+  /** Every stored seal is checked, so that a later seal cannot hide the loss of events. */
+  private checkRecordedSeal(summary: SealSummary, line?: number): void {
+    // Any earlier fault would also fail this check.
+    if (!this.faults.isEmpty) return;
+    const seal = summary.root === undefined ? this.headSeals.withHeads(summary) : summary;
+    const edge = this.edges.get(seal.events);
+    const unsigned = signerFault('seal', seal);
+    if (unsigned) this.report(unsigned);
+    else if (seal.root !== undefined && (edge || seal.events > this.count)) this.checkRoot(seal, edge);
+    else if (seal.root === undefined && seal.signature !== this.options.seal?.signature)
+      for (const fault of this.headSeals.faultsOfRecorded(seal)) this.report(fault);
+    for (const fault of this.faults.all) fault.line = line;
+    if (edge) this.recordedSeals++;
+  }
+
+  private checkRoot(seal: Seal, edge: Edge | undefined): void {
+    const lost = `The seal ${seal.id} of ${seal.time} covers ${seal.events} events, and ${seal.events - this.count} of them are gone.`;
+    if (!edge) this.report({ code: 'cut', message: lost });
+    else if (rootOf(edge) !== seal.root) this.report(notWhatWasSealed(seal));
+    else this.redactions.addSeal(seal);
   }
 }

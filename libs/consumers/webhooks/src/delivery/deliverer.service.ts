@@ -1,6 +1,6 @@
 import { sleep } from '@muster/async';
 import { Clock, IdGenerator, systemActor, type Origin } from '@muster/domain';
-import { Streams } from '@muster/event-store';
+import { Redactions, Streams } from '@muster/event-store';
 import { cursorOf, FeedCursors, FeedReader, type CloudEvent } from '@muster/feed';
 import { Injectable } from '@nestjs/common';
 import { workspaceWebhooksStream, type Webhook } from '../endpoints/webhook';
@@ -30,6 +30,7 @@ export class WebhookDeliverer {
     private readonly cursors: FeedCursors,
     private readonly secrets: WebhookSecrets,
     private readonly sender: WebhookSender,
+    private readonly redactions: Redactions,
     private readonly clock: Clock,
     private readonly ids: IdGenerator,
   ) {}
@@ -41,11 +42,15 @@ export class WebhookDeliverer {
     const after = progress.cursor === null ? undefined : await this.cursors.recover(progress.cursor);
     const subscription = { workspaceId, viewer: [], types: webhook.types, agentId: webhook.agentId };
 
+    // Events that were read before a redaction may hold its text. Returning has them read again.
+    const redactedUpTo = this.redactions.latest(workspaceId);
+    const isStale = (): boolean => this.redactions.latest(workspaceId) !== redactedUpTo;
+
     let skipped = 0;
     for await (const { items, next, scanned } of this.feed.follow(subscription, after, ended)) {
       for (const event of items) {
-        progress = await this.deliver(target, secrets, event, progress);
-        if (progress.failures > 0) return;
+        progress = await this.deliver(target, secrets, event, progress, isStale);
+        if (progress.failures > 0 || isStale()) return;
       }
       skipped = items.length > 0 ? 0 : skipped + scanned;
       if (skipped < SKIPS_WORTH_RECORDING) continue;
@@ -60,6 +65,7 @@ export class WebhookDeliverer {
     secrets: SigningSecrets,
     event: CloudEvent,
     from: DeliveryProgress,
+    isStale: () => boolean,
   ): Promise<DeliveryProgress> {
     const { workspaceId, webhook, ended } = target;
     let progress = from;
@@ -67,6 +73,7 @@ export class WebhookDeliverer {
       const retryAtMs = progress.retryAt === null ? 0 : Date.parse(progress.retryAt);
       while (this.clock.now().getTime() < retryAtMs && (await sleep(CLOCK_CHECK_MS, ended)));
       ended.throwIfAborted();
+      if (isStale()) break;
       const result = await this.sender.send(webhook.url, secrets(), event, ended);
       // An attempt that Muster itself cut short is not the endpoint's failure.
       if (!result.delivered) ended.throwIfAborted();

@@ -15,11 +15,13 @@ export interface ToolSettings {
 const TOOL = /[^\s,()]+(\([^()]*\))?/g;
 
 export function toolSettingsOf({ metadata }: Definition): ToolSettings {
-  const { tools, disallowedTools, permissionMode, hooks = null } = metadata;
+  // People also write the keys as a skill or a command has them.
+  const { tools = metadata['allowed-tools'], disallowedTools = metadata['disallowed-tools'] } = metadata;
+  const { permissionMode, hooks = null } = metadata;
   // OpenCode turns tools off with a map, such as `write: false`, and leaves the others on.
   const turnedOff = isObject(tools) ? keysOf(tools).filter((name) => tools[name] === false) : [];
   return {
-    allowed: tools === '*' ? null : toolList(tools),
+    allowed: typeof tools === 'string' && /^(\*|all( tools)?)$/i.test(tools) ? null : toolList(tools),
     disallowed: [...(toolList(disallowedTools) ?? []), ...turnedOff],
     permissionMode: typeof permissionMode === 'string' ? permissionMode : null,
     hooks,

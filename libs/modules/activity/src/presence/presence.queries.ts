@@ -40,7 +40,7 @@ export class PresenceQueries {
   @Handles(ListPresence)
   async listPresence({ caller, filter: query }: ListPresence): Promise<Page<Presence>> {
     if (query.asOf !== undefined) {
-      const all = await this.past.at(caller, new Date(query.asOf));
+      const all = await this.past.at(caller, { asOf: query.asOf, cursor: query.cursor });
       const listed = all.filter(({ lifecycleStatus }) => query.includeArchived || lifecycleStatus !== 'archived');
       return pageBy(listed, ({ sortPriority, name }) => `${sortPriority} ${foldCase(name)}`, query);
     }
@@ -57,7 +57,9 @@ export class PresenceQueries {
   /** Without a `limit`, returns the whole chart. */
   @Handles(GetOrgChart)
   async getOrgChart({ caller, filter: { asOf, cursor, limit = Infinity } }: GetOrgChart): Promise<Page<OrgChartEntry>> {
-    const chart = orgChartOf(await (asOf === undefined ? this.present(caller) : this.past.at(caller, new Date(asOf))));
+    const chart = orgChartOf(
+      await (asOf === undefined ? this.present(caller) : this.past.at(caller, { asOf, cursor })),
+    );
     const page = pageBy(chart.entries(), ([place]) => String(place).padStart(10, '0'), { cursor, limit });
     return mapPage(page, ([, entry]) => entry);
   }

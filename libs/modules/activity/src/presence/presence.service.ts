@@ -1,10 +1,20 @@
-import { lifecycleOf, PastAgents, type Agent, type Definition, type Lifecycle } from '@muster/agents';
+import {
+  agentStreamKey,
+  lifecycleOf,
+  PastAgents,
+  PastLists,
+  type Agent,
+  type Definition,
+  type Lifecycle,
+} from '@muster/agents';
 import { mapConcurrently } from '@muster/async';
 import { budgetPolicyStream, findEntry, type BudgetPolicyTerms, type CatalogueState } from '@muster/catalogue';
-import { foldCase, monthOf, type Month } from '@muster/domain';
+import { foldCase, monthOf, qualifiedId, type Month } from '@muster/domain';
 import { EventReader } from '@muster/event-store';
 import type { Caller } from '@muster/identity';
+import { Projections } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
+import { ActivityProjection } from '../activity.projection';
 import { BudgetService } from '../budgets/budget.service';
 import { toCents } from '../money';
 import { PastActivity } from '../past-activity.service';
@@ -66,13 +76,24 @@ export class PastPresence {
     private readonly activity: PastActivity,
     private readonly budgets: BudgetService,
     private readonly reader: EventReader,
+    private readonly lists: PastLists,
+    private readonly projections: Projections,
   ) {}
 
-  async at(caller: Caller, time: Date): Promise<Presence[]> {
-    const policies = await this.reader.stateAsOf(budgetPolicyStream, { workspaceId: caller.workspaceId }, time);
+  at(caller: Caller, query: { asOf: string; cursor?: string }): Promise<Presence[]> {
+    return this.lists.get('presence', caller, query, (time) => this.fold(caller, time));
+  }
+
+  private async fold(caller: Caller, time: Date): Promise<Presence[]> {
+    const { workspaceId } = caller;
+    const docs = await this.projections.read(ActivityProjection, caller, ({ presence }) =>
+      presence.find({ workspaceId }, { projection: { json: 0 } }).toArray(),
+    );
+    const present = new Map(docs.map((doc) => [doc._id, doc]));
+    const policies = await this.reader.stateAsOf(budgetPolicyStream, { workspaceId }, time);
     const all = await mapConcurrently(await this.agents.all(caller, time), async (agent) => {
       const [summary, isStopped] = [
-        await this.activity.runSummary(agent, time),
+        await this.activity.runSummary(agent, time, present.get(qualifiedId(agentStreamKey(agent)))),
         await this.budgets.wasStopped(agent, time),
       ];
       return presenceOf(agent, summary, isStopped, monthOf(time), policies);

@@ -1,4 +1,5 @@
-import { keysOf, omit, ownValue } from '@muster/json';
+import { maskCredentials } from '@muster/credentials';
+import { keysOf, mapValues, omit, ownValue } from '@muster/json';
 import { toMicroCents } from '../money';
 import type { Price } from '../prices/price';
 import { TOKEN_FIELDS, type Tokens } from '../prices/tokens';
@@ -33,6 +34,11 @@ export function truncateError(error: string): string {
     .join('');
 }
 
+/** Masks before it cuts, since the part of a key that is left would no longer be recognised. */
+function storedError(error: string): string {
+  return truncateError(maskCredentials(error.slice(0, 3 * MAX_ERROR_CHARS)));
+}
+
 const STAGE: Record<RunStatus, number> = { pending: 0, running: 1, completed: 2, error: 2 };
 
 const LIVENESS_ON_ENTERING: Record<RunStatus, Liveness | null> = {
@@ -49,7 +55,7 @@ export function withReport(known: Run, report: RunReport, now: Date, price?: Pri
     ...withReportedUsage(run, report, price),
     ...promptOf(run, report),
     modelId: run.modelId ?? report.modelId ?? null,
-    tags: report.tags ? withEntries(run.tags, report.tags) : run.tags,
+    tags: report.tags ? withEntries(run.tags, mapValues(report.tags, maskCredentials)) : run.tags,
     scores: report.scores ? withEntries(run.scores, report.scores) : run.scores,
   };
   const movesOn = STAGE[report.status] > STAGE[run.status];
@@ -64,7 +70,7 @@ export function withReport(known: Run, report: RunReport, now: Date, price?: Pri
     finishedAt: run.finishedAt ?? (isFinished(report) ? now.toISOString() : null),
     // Routing may pick another model from one turn to the next.
     modelId: report.modelId ?? run.modelId,
-    error: typeof report.error === 'string' ? truncateError(report.error) : run.error,
+    error: typeof report.error === 'string' ? storedError(report.error) : run.error,
   };
 }
 

@@ -1,3 +1,4 @@
+import { maskCredentials } from '@muster/credentials';
 import { Refused, type Actor, type Decision, type StateSlice } from '@muster/domain';
 import type { Activity, ActivityEvent } from '../activity';
 import { tallyCanary } from '../canaries/canary.decisions';
@@ -16,12 +17,12 @@ export const cancelSlice: StateSlice<object, typeof cancelEvents> = {
 export function cancelRun(
   activity: Activity,
   known: Run | undefined,
-  { by, reason }: { by: Actor; reason: string | null },
+  { by, reason: given }: { by: Actor; reason: string | null },
   now: Date,
 ): Decision<ActivityEvent, Run> {
   if (!known) throw Refused.notFound('run');
   if (isFinished(known) && !known.endedByWatchdog) return { events: [], result: known };
-  const at = now.toISOString();
+  const [at, reason] = [now.toISOString(), given && maskCredentials(given)];
   const run: Run = {
     ...known,
     status: 'completed',

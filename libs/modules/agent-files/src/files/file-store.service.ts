@@ -1,12 +1,16 @@
 import type { FileOrigin } from '@muster/agents';
 import { mapConcurrently } from '@muster/async';
+import { holds, secretInText } from '@muster/credentials';
 import { Refused } from '@muster/domain';
 import { EventReader, Streams } from '@muster/event-store';
 import type { Caller } from '@muster/identity';
 import { Injectable } from '@nestjs/common';
+import { FileWorker } from '../format/file-worker.service';
 import { fileStream, storeNextPart } from './file.decisions';
 
 export interface FileContent {
+  /** Within its agent's or skill's folder. */
+  path: string;
   sha256: string;
   content: Buffer;
 }
@@ -17,7 +21,17 @@ export class FileStore {
   constructor(
     private readonly streams: Streams,
     private readonly reader: EventReader,
+    private readonly worker: FileWorker,
   ) {}
+
+  /** A file that is already stored brings nothing new, so it is not checked again. */
+  async assertNoNewCredentials({ workspaceId, allowSecrets }: Caller, files: FileContent[]): Promise<void> {
+    for (const { path, sha256: id, content } of allowSecrets ? [] : files) {
+      const found = await this.worker.findCredential(content);
+      if (found && !(await this.streams.cached(fileStream, { workspaceId, id })).isLast)
+        throw secretInText([{ path, message: `${holds(found.kind)} on line ${found.line}` }]);
+    }
+  }
 
   /** Call it before appending the event that names the files. A crash then leaves only files that nothing names. */
   async store(caller: Caller, files: FileContent[]): Promise<void> {

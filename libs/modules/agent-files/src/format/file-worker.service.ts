@@ -3,7 +3,7 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Piscina } from 'piscina';
 import type { ImportFields } from '../import/import.dto';
 import type { ParsedFile } from './read-file';
-import type { FileToRead, ParsedRequest } from './worker';
+import type { CredentialPlace, FileToRead, ParsedRequest } from './worker';
 import type { AgentToWrite } from './write-agent';
 import type { SkillToWrite } from './write-skill';
 
@@ -28,6 +28,10 @@ export class FileWorker implements OnApplicationShutdown {
 
   read(file: FileToRead): Promise<ParsedFile> {
     return this.pool.run(file, { name: 'read' }) as Promise<ParsedFile>;
+  }
+
+  findCredential(content: Uint8Array): Promise<CredentialPlace | undefined> {
+    return this.pool.run(content, { name: 'findCredential' }) as Promise<CredentialPlace | undefined>;
   }
 
   writeAgent(agent: AgentToWrite): Promise<string> {

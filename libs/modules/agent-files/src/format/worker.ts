@@ -1,3 +1,4 @@
+import { credentialsIn } from '@muster/credentials';
 import { Refused } from '@muster/domain';
 import { MAX_LIST_VALUES, parseDto, parseJsonBody } from '@muster/http';
 import { pick } from '@muster/json';
@@ -17,6 +18,11 @@ export interface FileToRead {
   content: Uint8Array;
 }
 
+export interface CredentialPlace {
+  kind: string;
+  line: number;
+}
+
 export function parseRequest(body: Uint8Array | undefined): ParsedRequest {
   try {
     return { fields: parseDto(ImportFields, body ? parseJsonBody(body, MAX_LIST_VALUES) : {}) };
@@ -28,6 +34,12 @@ export function parseRequest(body: Uint8Array | undefined): ParsedRequest {
 
 export function read({ kind, path, content }: FileToRead): ParsedFile {
   return readFile(kind, path, content);
+}
+
+export function findCredential(content: Uint8Array): CredentialPlace | undefined {
+  const text = Buffer.from(content).toString();
+  const [first] = credentialsIn(text);
+  return first && { kind: first.kind, line: text.slice(0, first.start).split('\n').length };
 }
 
 export { writeAgentFile } from './write-agent';

@@ -112,6 +112,7 @@ export class AgentImporter {
     try {
       // Decide once beforehand, so that no file is stored for an agent that is refused.
       if (decide(agent).length > 0) {
+        await this.store.assertNoNewCredentials(context.caller, file.contents);
         if (!context.dryRun) await this.store.store(context.caller, file.contents);
         await write(agentId, decide);
       }

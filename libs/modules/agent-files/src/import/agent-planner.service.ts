@@ -36,7 +36,7 @@ export class AgentPlanner {
     const paths = new Set([...org.nodes.values(), ...files].map(({ path }) => path));
     const ancestries = await mapConcurrently(files, async (file) => {
       const match = matches.get(file);
-      return match && { ...match, ancestry: await this.knownAgents.ancestryOf(file, match.known) };
+      return match && { ...match, ancestry: await this.knownAgents.ancestryOf(file, match) };
     });
     const placements = files.map((file, index) => placeFile(file, ancestries[index], () => this.ids.next(), paths));
     giveNames(placements, org, byId);

@@ -29,7 +29,7 @@ export class BundleReader {
   async read(bundle: Bundle<SentFile>, source: ImportSource): Promise<ReadBundle> {
     const { kind, main } = bundle;
     try {
-      const own = contentOf(main);
+      const own = { ...contentOf(main), path: main.path.slice(folderOf(main.path).length) };
       const file = await this.worker.read({ kind, path: main.path, content: own.content });
       if (!('handle' in file)) return { ...bundle, reading: file };
 
@@ -65,11 +65,16 @@ function companionsOf({ main, companions }: Bundle<SentFile>): (FileContent & { 
       throw new FileError(`${subject}is not a path inside its folder on every system`);
     const { sha256, content } = contentOf(file, subject);
     if (content.length > FOLDER_LIMITS.fileBytes) throw new FileError(`${subject}is larger than 8 MiB`);
-    return { sha256, content, stored: { path, sha256, bytes: content.length, executable: file.executable ?? false } };
+    return {
+      path,
+      sha256,
+      content,
+      stored: { path, sha256, bytes: content.length, executable: file.executable ?? false },
+    };
   });
 }
 
-function contentOf({ content: text, encoding }: FileFields, subject = ''): FileContent {
+function contentOf({ content: text, encoding }: FileFields, subject = ''): Omit<FileContent, 'path'> {
   const content = Buffer.from(text, encoding);
   if (encoding && content.toString(encoding) !== text.replace(/\s/g, ''))
     throw new FileError(`${subject}is not base64`);

@@ -9,7 +9,7 @@ import { AgentImporter } from './agent-importer.service';
 import { BundleReader, sentFile, type ReadBundle, type SentFile } from './bundle-reader.service';
 import { failedResult, itemOf, type FileResult, type ImportItem, type ImportReport } from './import-report';
 import { FileFields, ImportFields } from './import.dto';
-import { byPath, type ImportContext } from './incoming';
+import { byFolderAndName, type ImportContext } from './incoming';
 import { SkillImporter } from './skill-importer.service';
 import { ImportSource } from './source';
 
@@ -50,7 +50,7 @@ export class ImportCommands {
     const files = read.flatMap(({ reading }) => ('handle' in reading ? [reading] : []));
     let done = 0;
     const context: ImportContext = {
-      caller,
+      caller: { ...caller, allowSecrets: request.allowSecrets ?? caller.allowSecrets },
       source,
       dryRun: request.dryRun ?? false,
       allowCapRaise: request.allowCapRaise ?? false,
@@ -59,7 +59,7 @@ export class ImportCommands {
       onImported: () => onProgress?.({ step: 'importing', done: ++done, total: files.length }),
     };
     // Sort by path, so that the order of sending does not decide which file gets a contested handle.
-    files.sort(byPath);
+    files.sort(byFolderAndName);
     const skills = await this.skills.import(
       context,
       files.filter((file) => 'document' in file),

@@ -52,4 +52,6 @@ export class ImportFields {
   @Flag({ optional: true, description: 'Reports what would happen, and changes nothing.' }) dryRun?: boolean;
   @Flag({ optional: true, description: "Lets an admin import a file that raises or removes an agent's cap." })
   allowCapRaise?: boolean;
+  @Flag({ ...optional, description: 'Imports a file even if it holds what looks like a live credential.' })
+  allowSecrets?: boolean;
 }

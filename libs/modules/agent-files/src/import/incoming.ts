@@ -36,3 +36,8 @@ export interface Imported {
 export function byPath(a: { path: string }, b: { path: string }): number {
   return a.path < b.path ? -1 : 1;
 }
+
+/** As a file browser sorts, with `lead/` before `lead-2/`. */
+export function byFolderAndName(a: { path: string }, b: { path: string }): number {
+  return a.path.replaceAll('/', '\0') < b.path.replaceAll('/', '\0') ? -1 : 1;
+}

@@ -7,7 +7,7 @@ import { FileStore } from '../files/file-store.service';
 import { definitionIn, type AgentFile } from '../format/agent-file';
 import { FileWorker } from '../format/file-worker.service';
 import type { ImportContext, Incoming } from './incoming';
-import type { Known } from './matching';
+import type { Known, Match } from './matching';
 import { withoutNumber } from './numbering';
 
 export interface KnownAgent extends Known {
@@ -64,12 +64,15 @@ export class KnownAgents {
     return [name, known.name].includes(file.handle) ? known : undefined;
   }
 
-  async ancestryOf(file: File, { agent, baseline, baselineVersion = 1 }: KnownAgent): Promise<Ancestry> {
+  /** A copy may be older than the last import, which must then not be its base: the copy would undo that import. */
+  async ancestryOf(file: File, { known, isOrigin }: Match<KnownAgent>): Promise<Ancestry> {
+    const { agent, baseline, baselineVersion = 1 } = known;
     const { origin } = agent;
     const last = origin ? await this.lastImport(agent, origin, file) : undefined;
     const exported = [file.target, file.exportOf].find((of) => of?.agentId === agent.id && of.version)?.version ?? 0;
-    if (exported >= (origin?.version ?? 1) && exported <= agent.version)
+    if (exported >= (origin && isOrigin ? origin.version : 1) && exported <= agent.version)
       return { base: await this.history.definitionAt(agent, exported), version: exported, isComplete: true, last };
+    if (!isOrigin) return { base: await this.history.definitionAt(agent, 1), version: 0, isComplete: false, last };
     if (origin && last)
       return {
         base: definitionIn(last, origin.resolved, origin.files),

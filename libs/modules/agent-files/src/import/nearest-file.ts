@@ -1,6 +1,6 @@
 import { folderOf, foldersAbove } from '@muster/file-layout';
 import { aliasesOf, handleOf, stemOf } from '../format/handles';
-import { byPath, type ImportContext } from './incoming';
+import { byFolderAndName, type ImportContext } from './incoming';
 import type { Known } from './matching';
 
 export interface Target {
@@ -33,7 +33,7 @@ export class NearestFile {
   private readonly best = new Map<string, Candidate[]>();
 
   constructor(targets: Target[]) {
-    for (const target of targets.toSorted(byPath)) {
+    for (const target of targets.toSorted(byFolderAndName)) {
       const folders = foldersAbove(target.path);
       for (const [exactness, alias] of target.aliases.entries()) {
         const candidate = { target, rank: exactness * MAX_DEPTH + folders.length };

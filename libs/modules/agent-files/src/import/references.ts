@@ -45,6 +45,9 @@ export function resolveSkills(
     return found?.target.id ?? before ?? slugs.find((slug) => library.has(slug)) ?? asSlug(written);
   };
   resolved.skills = file.skills?.map(slugOf) ?? unsaid;
+  const spellings = new Set(file.skills?.map((written) => written.toLowerCase()));
+  if (spellings.size > new Set(resolved.skills).size)
+    warnings.push('Several of its skills have the same slug, and so count as one.');
 }
 
 export function unknownManager(written: string): string {

@@ -114,7 +114,8 @@ export class SkillImporter {
       if (!sameJson(current, planned)) throw changedMeanwhile('skill');
       return terms;
     };
-    const [change] = saveEntry(skillStream, library, { id, revise });
+    const [change] = saveEntry(skillStream, library, { id, revise, allowSecrets: context.caller.allowSecrets });
+    if (change) await this.store.assertNoNewCredentials(context.caller, file.contents);
     if (change && !context.dryRun) {
       await this.store.store(context.caller, file.contents);
       await this.writer.save(new SaveEntry(context.caller, skillStream, id, revise));

@@ -1,3 +1,4 @@
+import { assertNoNewCredentials } from '@muster/credentials';
 import { assertVersion, Refused } from '@muster/domain';
 import type { Caller } from '@muster/identity';
 import { keysOf, sameJson } from '@muster/json';
@@ -8,7 +9,7 @@ import { assertNoCapRaise, raisedCaps } from './budget-caps';
 import { assertValidDefinition, changesBetween, DEFAULT_DEFINITION, type Definition } from './definition';
 import type { ProfileEdited, VersionOf } from './definition.events';
 
-export type Author = Pick<Caller, 'actor' | 'roles' | 'alias' | 'message' | 'ifMatch'>;
+export type Author = Pick<Caller, 'actor' | 'roles' | 'alias' | 'message' | 'ifMatch' | 'allowSecrets'>;
 
 export function assertAgentVersion(agent: Agent | undefined, { ifMatch }: Pick<Author, 'ifMatch'>): void {
   assertVersion('agent', agent, ifMatch);
@@ -27,6 +28,7 @@ export function createAgent(
   if (taken) throw Refused.conflict('id_taken', 'This id is taken. Ids are never reused, not even after a delete.');
   assertAdminFieldsKept(DEFAULT_DEFINITION, definition, author);
   assertValidDefinition(definition);
+  if (!author.allowSecrets) assertNoNewCredentials({ ...definition, message: author.message });
   return [
     {
       type: 'AgentCreated',
@@ -77,6 +79,7 @@ function nextVersion(
   }
   assertAdminFieldsKept(agent.definition, wanted, author);
   assertValidDefinition(wanted);
+  if (!author.allowSecrets) assertNoNewCredentials({ ...changes, message: author.message }, agent.definition);
   return { version: agent.version + 1, message: author.message ?? null, changes };
 }
 

@@ -79,6 +79,6 @@ export class RegistryProjection implements Projection<RegistryEvent, Docs> {
   }
 }
 
-export function searchText({ name, title, description }: Definition): string {
+export function searchText({ name, title, description }: Pick<Definition, 'name' | 'title' | 'description'>): string {
   return foldCase([name, title, description].join('\n'));
 }

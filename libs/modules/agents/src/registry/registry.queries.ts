@@ -13,8 +13,9 @@ import type { AgentRole } from '../definition/agent-roles';
 import { LONG_TEXTS, skillSlug } from '../definition/definition';
 import type { LifecycleStatus } from '../lifecycle/lifecycle';
 import type { AgentTarget } from '../target-agent.decorator';
-import { agentFromDoc, visibleTo, statusFilter } from './agent-doc.projection';
+import { agentFromDoc, statusFilter, visibleTo } from './agent-doc.projection';
 import { PastAgents } from './past-agents.service';
+import { PastLists } from './past-lists.service';
 import { RegistryProjection, searchText, type RegistryDoc } from './registry.projection';
 
 export type AgentSummary = Omit<AgentView, 'persona' | 'systemPrompt' | 'sections' | 'onboarding' | 'ownSkills'>;
@@ -41,6 +42,7 @@ export class RegistryQueries {
   constructor(
     private readonly finder: AgentFinder,
     private readonly past: PastAgents,
+    private readonly pastLists: PastLists,
     private readonly views: AgentViews,
     private readonly projections: Projections,
     private readonly clock: Clock,
@@ -75,14 +77,14 @@ export class RegistryQueries {
   private async listAsOf(caller: Caller, filter: AgentFilter, time: Date): Promise<Page<AgentSummary>> {
     const { includeDeleted, reportsTo: manager } = filter;
     const reportsTo = manager?.startsWith('@') ? (await this.past.find(caller, manager, time)).id : manager;
-    const views = await mapConcurrently(await this.past.all(caller, time, { includeDeleted }), (agent) =>
-      this.views.asOf(agent, time, caller),
+    const name = includeDeleted ? 'agents, deleted too' : 'agents';
+    const all = await this.pastLists.get(name, caller, { asOf: time.toISOString(), cursor: filter.cursor }, async () =>
+      mapConcurrently(await this.past.all(caller, time, { includeDeleted }), async (agent) =>
+        summaryOf(await this.views.asOf(agent, time, caller)),
+      ),
     );
-    const matching = views.filter((agent) => matches(agent, { ...filter, reportsTo }));
-    return mapPage(
-      pageBy(matching, ({ name, id }) => `${foldCase(name)} ${id}`, filter),
-      summaryOf,
-    );
+    const matching = all.filter((agent) => matches(agent, { ...filter, reportsTo }));
+    return pageBy(matching, (agent) => `${foldCase(agent.name)} ${agent.id}`, filter);
   }
 
   private async managerId(caller: Caller, ref: string | undefined): Promise<string | null | undefined> {
@@ -95,7 +97,7 @@ function summaryOf(agent: AgentView): AgentSummary {
   return omit(agent, LONG_TEXTS);
 }
 
-function matches(agent: AgentView, { q, role, skill, lifecycleStatus, reportsTo }: AgentFilter): boolean {
+function matches(agent: AgentSummary, { q, role, skill, lifecycleStatus, reportsTo }: AgentFilter): boolean {
   return (
     (!q || searchText(agent).includes(foldCase(q))) &&
     (!role || agent.role === role) &&

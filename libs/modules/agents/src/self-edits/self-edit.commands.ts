@@ -34,7 +34,7 @@ export class SelfEditCommands {
       agent,
       events: [proposed],
     } = await this.writer.change(caller, ref, (state, proposalId) =>
-      proposeSelfEdit(state, proposalId, reason, changes),
+      proposeSelfEdit(state, proposalId, reason, changes, caller),
     );
     if (proposed?.type !== 'SelfEditProposed') throw new Error('A proposal was accepted, but not recorded.');
     return proposalView(proposalOf(proposed), agent);

@@ -40,6 +40,7 @@ export class SelfEditsController extends BusController {
   @Post('agents/:id/self-edits')
   @Route('Propose an edit to the profile, for a human to decide', {
     access: 'runtime:use',
+    scanned: true,
     status: 201,
     repeatable: true,
   })

@@ -1,10 +1,11 @@
+import { assertNoNewCredentials } from '@muster/credentials';
 import { isMember, Refused, type StateSlice } from '@muster/domain';
 import { keysOf, sameJson } from '@muster/json';
 import type { Agent, AgentEvent } from '../agent';
 import { assertValidDefinition, SELF_EDITABLE, type Definition } from '../definition/definition';
 import { editAgent, type Author } from '../definition/definition.decisions';
 import { callerHasSubject } from '../visibility';
-import { applyProfileParts, partsChangedSince, currentValuesOf } from './profile-parts';
+import { applyProfileParts, currentValuesOf, partsChangedSince } from './profile-parts';
 import { proposalOf, type Proposal } from './proposal';
 import { selfEditEvents, type ProfileParts } from './self-edit.events';
 
@@ -34,11 +35,18 @@ export interface ProposalReview {
   comment: string | null;
 }
 
-export function proposeSelfEdit(agent: Agent, proposalId: string, reason: string, changes: ProfileParts): AgentEvent[] {
+export function proposeSelfEdit(
+  agent: Agent,
+  proposalId: string,
+  reason: string,
+  changes: ProfileParts,
+  { allowSecrets }: Pick<Author, 'allowSecrets'> = {},
+): AgentEvent[] {
   assertSelfEditable(agent.definition, changes);
   const before = currentValuesOf(agent.definition, changes);
   if (sameJson(before, changes)) throw Refused.conflict('nothing_to_change', 'The profile already is as proposed.');
   assertValidDefinition(applyProfileParts(agent.definition, changes));
+  if (!allowSecrets) assertNoNewCredentials({ ...changes, reason }, agent.definition);
   if (agent.openProposals.length >= MAX_OPEN_PROPOSALS) {
     throw Refused.conflict(
       'too_many_proposals',
@@ -56,7 +64,9 @@ export function approveSelfEdit(agent: Agent, { proposalId, comment }: ProposalR
     throw Refused.conflict('stale_proposal', `The proposal is stale: ${stalePaths.join(', ')} changed since.`, errors);
   }
   const { changes, reason } = proposal;
-  const author = { ...reviewer, message: reviewer.message ?? reason };
+  if (!reviewer.allowSecrets) assertNoNewCredentials({ comment, message: reviewer.message });
+  // The proposal's own text was checked when it was made.
+  const author = { ...reviewer, message: reviewer.message ?? reason, allowSecrets: true };
   return [
     { type: 'SelfEditApproved', data: { proposalId, changes, comment, version: agent.version + 1 } },
     ...editAgent(agent, applyProfileParts(agent.definition, changes), author, {
@@ -68,6 +78,7 @@ export function approveSelfEdit(agent: Agent, { proposalId, comment }: ProposalR
 
 export function rejectSelfEdit(agent: Agent, { proposalId, comment }: ProposalReview, reviewer: Author): AgentEvent[] {
   const { changes } = requireOpenProposal(agent, proposalId, reviewer);
+  if (!reviewer.allowSecrets) assertNoNewCredentials({ comment });
   return [{ type: 'SelfEditRejected', data: { proposalId, changes, comment } }];
 }
 

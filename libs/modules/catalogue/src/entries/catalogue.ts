@@ -27,6 +27,8 @@ interface CatalogueOptions<Fields, Type extends string = string> extends EntryNa
   snapshot: SnapshotFormat<CatalogueState<Fields>>;
   /** The field by which agents refer to an entry. If it is set, an entry that is in use cannot be deleted. */
   usedThrough?: Resource['field'];
+  /** Refuses text that looks like a live credential. */
+  isScanned?: boolean;
 }
 
 /** A short list that a workspace keeps in one stream, such as its skills or its models. */

@@ -41,7 +41,7 @@ export class EntryWriter {
   @Handles(SaveEntry)
   async save<Fields extends object>({ caller, kind, id, revise }: SaveEntry<Fields>): Promise<Entry<Fields>> {
     const { state, events, repeated } = await this.write(caller, kind, id, (existing, chosenId) =>
-      saveEntry(kind, existing, { id: chosenId, revise }),
+      saveEntry(kind, existing, { id: chosenId, revise, allowSecrets: caller.allowSecrets }),
     );
     if (repeated && events[0]) return createdEntry(events[0]);
     return findEntry(state, id ?? events[0]?.data.id ?? null) as Entry<Fields>;

@@ -1,4 +1,5 @@
 import type { ResourceChange } from '@muster/agents';
+import { assertNoNewCredentials } from '@muster/credentials';
 import { Refused } from '@muster/domain';
 import { jsonBytes, keysOf, omit, pick, sameJson } from '@muster/json';
 import { ENTRY_INFO, findEntry, type Catalogue, type CatalogueState, type Entry } from './catalogue';
@@ -13,6 +14,7 @@ const SIZES = new WeakMap<object, number>();
 export interface EntryChange<Fields> {
   id: string;
   revise: (existing: Fields | undefined) => Fields;
+  allowSecrets?: boolean;
 }
 
 export function mustBeNew<Fields>(kind: Catalogue<Fields>, fields: Fields): EntryChange<Fields>['revise'] {
@@ -35,12 +37,13 @@ export function mustExist<Fields>(
 export function saveEntry<Fields extends object>(
   kind: Catalogue<Fields>,
   catalogue: CatalogueState<Fields>,
-  { id, revise }: EntryChange<Fields>,
+  { id, revise, allowSecrets = false }: EntryChange<Fields>,
 ): CatalogueEvent<Fields>[] {
   const entry = findEntry(catalogue, id);
   const existing = entry && fieldsOf(entry);
   const fields = revise(existing);
   if (sameJson(existing, fields)) return [];
+  if (kind.isScanned && !allowSecrets) assertNoNewCredentials(fields, existing);
 
   const others = catalogue.entries.filter((other) => other !== entry);
   const name = kind.nameOf(fields, id);

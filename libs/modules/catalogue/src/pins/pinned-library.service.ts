@@ -1,7 +1,7 @@
 import { LibraryPins, type Definition, type Pins, type Release } from '@muster/agents';
 import { mapConcurrently } from '@muster/async';
 import { Refused } from '@muster/domain';
-import { EventReader, LogSubscription, Streams } from '@muster/event-store';
+import { EventReader, LogSubscription, Redactions, Streams } from '@muster/event-store';
 import { jsonBytes } from '@muster/json';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -28,8 +28,10 @@ export class PinnedLibrary extends LibraryPins {
     private readonly streams: Streams,
     private readonly reader: EventReader,
     subscription: LogSubscription,
+    redactions: Redactions,
   ) {
     super();
+    redactions.on('masked', () => this.past.clear());
     subscription.on('reset', () => this.past.clear());
   }
 

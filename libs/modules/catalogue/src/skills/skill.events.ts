@@ -37,6 +37,7 @@ export const skillStream = defineCatalogue({
   ...naming,
   category: 'skills',
   type: 'Skill',
+  isScanned: true,
   events: {
     SkillSaved: defineEvent<SkillSaved>({
       audit: auditSaved(naming),

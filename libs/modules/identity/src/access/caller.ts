@@ -32,6 +32,8 @@ export interface Caller extends Origin, TokenScope {
   ifMatch?: ExpectedVersions;
   /** Annotates the version that the request makes. */
   message?: string;
+  /** Lets the request store text that looks like a credential. */
+  allowSecrets?: boolean;
   /** Reads must include the log up to here. */
   minPosition?: string;
   idempotency?: IdempotencyKey;

@@ -32,6 +32,12 @@ export interface RouteRules {
   conditional?: boolean;
   /** Honours X-Change-Message alone. */
   annotated?: boolean;
+  /** Honours `allowSecrets`, as every route with `agents:write` does. */
+  scanned?: boolean;
+}
+
+export function honoursAllowSecrets({ access, scanned = false }: RouteRules): boolean {
+  return access === 'agents:write' || scanned;
 }
 
 export const ROUTE_RULES = Symbol('route rules');

@@ -1,7 +1,7 @@
 import { AgentHistory, agentStreamKey, profileText, type Agent, type Definition } from '@muster/agents';
 import { PinnedLibrary, skillStream, type Served } from '@muster/catalogue';
 import { qualifiedId, type AgentKey, type Origin } from '@muster/domain';
-import { LogSubscription, Streams } from '@muster/event-store';
+import { LogSubscription, Redactions, Streams } from '@muster/event-store';
 import { jsonBytes, sha256 } from '@muster/json';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -34,7 +34,9 @@ export class PrefixService {
     private readonly store: PrefixStore,
     private readonly library: PinnedLibrary,
     subscription: LogSubscription,
+    redactions: Redactions,
   ) {
+    redactions.on('masked', () => this.cache.clear());
     subscription.on('reset', () => this.cache.clear());
   }
 

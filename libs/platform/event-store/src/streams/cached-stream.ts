@@ -28,6 +28,8 @@ export class CachedStream<State, E extends DomainEvent> {
     readonly stream: string,
     private readonly log: EventLog,
     private readonly snapshots: SnapshotStore,
+    /** A snapshot from before the stream's latest redaction holds the text, and is not used. */
+    private readonly masks = 0,
   ) {}
 
   /** The cached state, unless the subscription has seen a newer event. */
@@ -104,7 +106,7 @@ export class CachedStream<State, E extends DomainEvent> {
   private async loadFromSnapshot(tail: RecordedEvent[]): Promise<FoldedState<State> | undefined> {
     const format = this.kind.snapshot;
     const snapshot = format && (await this.snapshots.load(this.stream, format.version));
-    if (!snapshot) return undefined;
+    if (!snapshot || (snapshot.masks ?? 0) !== this.masks) return undefined;
 
     const { revision, hash, json } = snapshot;
     const saved = { state: format.restore(JSON.parse(json)), revision, hash, bytes: json.length };
@@ -119,7 +121,7 @@ export class CachedStream<State, E extends DomainEvent> {
     const { state, revision, hash } = this.folded;
     if (hash === null || revision < this.snapshotDueAt) return;
 
-    const snapshot = { revision, hash, json: JSON.stringify(format.save(state)) };
+    const snapshot = { revision, hash, json: JSON.stringify(format.save(state)), masks: this.masks };
     this.snapshots.save(this.stream, format.version, snapshot);
     this.snapshotDueAt = nextAfter(snapshot);
     this.isSnapshotThrottled = true;

@@ -1,6 +1,7 @@
 import { streamName, type DomainEvent, type Origin, type StreamDefinition, type StreamKey } from '@muster/domain';
 import { LRUCache } from 'lru-cache';
 import type { EventCatalogue } from '../event-catalogue';
+import type { Redactions } from '../redaction/redactions';
 import type { LogSubscription } from '../subscription/log-subscription';
 import { CachedStream } from './cached-stream';
 import type { SnapshotStore } from './snapshot-store';
@@ -22,6 +23,7 @@ export interface StreamsServices extends WriterServices {
   subscription: LogSubscription;
   snapshots: SnapshotStore;
   catalogue: EventCatalogue;
+  redactions: Redactions;
 }
 
 export type Freshness = 'cached' | 'latest';
@@ -43,6 +45,10 @@ export class Streams {
     services.subscription.on('reset', () => {
       this.idle.clear();
       this.inUse.clear();
+    });
+    services.redactions.on('masked', (streams) => {
+      for (const stream of streams) for (const cache of [this.idle, this.inUse]) cache.delete(stream);
+      services.snapshots.discard([...streams]);
     });
   }
 
@@ -123,7 +129,9 @@ export class Streams {
     const { services } = this;
     if (!services.catalogue.hasCategory(kind.category))
       throw new Error(`The stream category ${kind.category} is missing from its module's manifest.`);
-    const cached = this.find<State, E>(stream) ?? new CachedStream(kind, stream, services.log, services.snapshots);
+    const cached =
+      this.find<State, E>(stream) ??
+      new CachedStream(kind, stream, services.log, services.snapshots, services.redactions.countIn(stream));
     const writer = new StreamWriter(cached, { workspaceId, agentId, id }, services);
     const entry = { cached, writer, users: 0 } as unknown as AnyEntry;
     this.idle.delete(stream);

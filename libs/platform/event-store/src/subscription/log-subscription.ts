@@ -62,6 +62,11 @@ export class LogSubscription extends EventEmitter<SubscriptionEvents> {
     return logId === this.last.logId && (await this.log.eventAt(position))?.id === eventId;
   }
 
+  /** Readers then get those events from the log again. */
+  dropBuffer(): void {
+    this.recent = new RecentEvents(this.last.position);
+  }
+
   isBuffered(position: Position | undefined): boolean {
     return position !== undefined && this.recent.reachesBackTo(position);
   }

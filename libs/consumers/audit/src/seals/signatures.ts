@@ -1,7 +1,7 @@
 import { createPrivateKey, createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
 import type { Keyring } from '@muster/event-store';
 import { canonicalJson, omit, sha256 } from '@muster/json';
-import type { Seal } from './seal.events';
+import type { Signed } from './seal.events';
 
 /** What precedes an Ed25519 seed in its PKCS #8 form (RFC 8410). */
 const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
@@ -14,13 +14,15 @@ export interface SealKey {
   publicKey: string;
 }
 
-export type UnsignedSeal = Omit<Seal, 'keyId' | 'publicKey' | 'signature'>;
-
 export function sealKeys(keyring: Keyring): SealKey[] {
   return keyring.keysFor(PURPOSE).map((seed) => describe(privateKeyOf(seed)));
 }
 
-export function signSeal(statement: UnsignedSeal, keyring: Keyring): Seal {
+export function publicKeysOf(keyring: Keyring): string[] {
+  return sealKeys(keyring).map(({ publicKey }) => publicKey);
+}
+
+export function withSignature<Statement extends object>(statement: Statement, keyring: Keyring): Statement & Signed {
   const privateKey = privateKeyOf(keyring.keysFor(PURPOSE)[0]);
   const { id: keyId, publicKey } = describe(privateKey);
   const signed = { ...statement, keyId, publicKey };
@@ -30,10 +32,10 @@ export function signSeal(statement: UnsignedSeal, keyring: Keyring): Seal {
   };
 }
 
-export function isSignedBy(seal: Seal, publicKey: string): boolean {
+export function isSignedBy(statement: Signed, publicKey: string): boolean {
   try {
-    const signed = Buffer.from(canonicalJson(omit(seal, ['signature'])));
-    return verify(null, signed, publicKey, Buffer.from(seal.signature, 'base64'));
+    const signed = Buffer.from(canonicalJson(omit(statement, ['signature'])));
+    return verify(null, signed, publicKey, Buffer.from(statement.signature, 'base64'));
   } catch {
     return false;
   }

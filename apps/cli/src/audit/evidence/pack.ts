@@ -1,0 +1,40 @@
+import type { InclusionProof } from '@muster/audit';
+import { canonicalJson, sha256 } from '@muster/json';
+
+/** What was asked for. No proof covers it. */
+export interface PackScope {
+  agent: string;
+  from: string | null;
+  to: string | null;
+}
+
+export interface EvidenceOptions {
+  agent: string;
+  from?: string;
+  to?: string;
+  output?: string;
+}
+
+export const PACK = {
+  report: 'report.html',
+  events: 'events.ndjson',
+  scope: 'scope.json',
+  seal: 'seal.json',
+  proofs: 'proofs',
+  prompts: 'prompts',
+} as const;
+
+export type ProvenEvent = InclusionProof['event'];
+
+export function promptPath(hash: string): string {
+  return `${PACK.prompts}/${hash}.txt`;
+}
+
+export function eventLines(events: ProvenEvent[]): string {
+  return events.map((event) => `${canonicalJson(event)}\n`).join('');
+}
+
+/** A stored prompt's proof is not in the pack: the run's event has its hash. */
+export function isPromptOf(hash: string, prompt: string): boolean {
+  return sha256(prompt) === hash;
+}
