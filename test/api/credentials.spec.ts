@@ -37,7 +37,7 @@ it('lets an allowed text be edited around, and does not let a revert or an agent
   await ok(admin.patch('agents/@ann', { persona: KEY, allowSecrets: true }));
   await ok(admin.patch('agents/@ann', { persona: `Use ${KEY}.` }));
   await ok(admin.patch('agents/@ann', { persona: 'Clean.' }));
-  expect(await admin.post('agents/@ann/versions/2/revert')).toMatchObject(refusal(400, 'secret_in_text'));
+  expect(await admin.post('agents/@ann/versions/2/revert')).toMatchObject(refusal(409, 'secret_in_text'));
   const itself = admin.bearing((await ok(admin.post('agents/@ann/tokens'))).token);
   const proposal = { reason: 'Faster', persona: KEY, allowSecrets: true };
   expect(await itself.post(`/v1/agents/${agent.id}/self-edits`, proposal)).toMatchObject(

@@ -7,6 +7,7 @@ import { rootOfLeaves } from '../../libs/consumers/audit/src/merkle/merkle';
 import { withSignature } from '../../libs/consumers/audit/src/seals/signatures';
 import { SealJob } from '../../libs/consumers/audit/src/seals/seal.job';
 import { badField, ok, refusal } from '../support/api';
+import { untilQuiet } from '../support/inspect';
 import { moved } from '../support/move';
 import { TestMuster, useMuster } from '../support/muster';
 import { cli } from '../support/process';
@@ -303,6 +304,8 @@ describe('on the server', () => {
       agent = await owner.createAgent({ title: 'Honest' });
       await ok(owner.post(`agents/${agent.id}/pause`));
       kept = await ok(owner.post('audit/seals'));
+      // Only the index can name what a root shows to be gone.
+      await untilQuiet(source.url);
     });
     afterEach(() => Promise.all([source.stop(), target?.stop()]));
 

@@ -1,4 +1,3 @@
-import { gitPushStream } from '../../libs/interfaces/gateway/src/smart-http/push.events';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
@@ -6,8 +5,10 @@ import { orgStream } from '@muster/agents';
 import { sessionStream } from '@muster/identity';
 import { secretCheckStream } from '@muster/vault';
 import { deliveryStream } from '@muster/webhooks';
+import { gitPushStream } from '../../libs/interfaces/gateway/src/smart-http/push.events';
 import { newWorkspace, ok } from '../support/api';
 import { holdsPath } from '../support/holds';
+import { importInto, markdown } from '../support/imports';
 import { untilQuiet } from '../support/inspect';
 import { eventually, tokenFor } from '../support/services';
 
@@ -47,6 +48,8 @@ const ASKED = [
   'guardrails',
   'audit/seals',
   'audit/keys',
+  'audit/redactions',
+  'agents/@imported',
   '/v1/agents/scout/mail-password',
   'audit?limit=500&excludeType=MailPasswordRead',
 ];
@@ -169,6 +172,17 @@ async function control(admin, reviewer, store) {
   await store(gitPushStream, { workspaceId: 'acme', agentId }, { type: 'GitPushEnded', data });
 }
 
+async function importAndRedact(admin) {
+  const files = {
+    'agents/imported.md': markdown('name: imported\ntools: Read, Grep', 'Ask Wilhelmina Example first.'),
+    'skills/deploy/SKILL.md': markdown('name: deploy\ndescription: Deploys'),
+    'skills/deploy/run.sh': '#!/bin/sh\n',
+  };
+  await importInto(admin, files, { source: 'handbook' });
+  await ok(admin.post('audit/seals'));
+  await ok(admin.post('audit/redactions', { text: 'Wilhelmina Example', reason: 'She asked' }));
+}
+
 async function takeOverOrphan(admin) {
   const owner = await admin.member('editor', { subject: 'owner' });
   const inGroup = owner.bearing(await tokenFor('owner', { groups: ['reviewers'] }));
@@ -261,6 +275,7 @@ export async function play({ url, clock, platform }) {
     { type: 'DeliverySkippedAhead', data: { progress } },
   );
 
+  await importAndRedact(admin);
   await untilQuiet(url);
   await admin.read('audit/export');
   await ok(admin.post('audit/seals'));

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { categoryOf, keyOfStream } from '@muster/domain';
 import { isObject } from '@muster/json';
 import { sealHeadsStream, type Seal, type SealSummary, type StreamHead } from '../seals/seal.events';
-import { faultAt, notWhatWasSealed, type ChainedEvent, type Fault } from './faults';
+import { faultAt, MAX_FAULTS, notWhatWasSealed, type ChainedEvent, type Fault } from './faults';
 import { RecentValues } from './recent-values';
 
 /** Checks the seals of 0.1.0, which sign the last event of every stream, and a hash of the order of all events. */
@@ -11,6 +11,7 @@ export class HeadSeals {
   private readonly orderHashes = new RecentValues<string>();
   private readonly listed = new Map<string, StreamHead[]>();
   private readonly givenHeads: ReadonlyMap<string, StreamHead>;
+  private readonly heldBack: Fault[] = [];
   private orderHashAtGiven?: string;
   private firstInsertion?: Fault;
   private count = 0;
@@ -55,7 +56,15 @@ export class HeadSeals {
     return { ...summary, heads };
   }
 
+  /** A given seal names a fault more exactly, so a recorded one then speaks only if the given one finds nothing. */
   faultsOfRecorded(seal: Seal): Fault[] {
+    const faults = this.compareWith(seal);
+    if (!this.given) return faults;
+    if (this.heldBack.length === 0) this.heldBack.push(...faults.slice(0, MAX_FAULTS));
+    return [];
+  }
+
+  private compareWith(seal: Seal): Fault[] {
     const faults = (seal.heads ?? []).flatMap((head) => {
       const { stream, revision } = head;
       const seen = this.seenHeads.get(stream);
@@ -74,7 +83,8 @@ export class HeadSeals {
   /** The order counts only if nothing else is wrong, since any other fault also breaks it. */
   faultsOfGiven(hasOtherFaults: boolean): Fault[] {
     const faults = [...this.givenHeads.values()].flatMap((head) => this.shortfall(head));
-    if (faults.length > 0 || hasOtherFaults || this.orderHashAtGiven === this.given?.orderHash) return faults;
+    if (faults.length > 0 || hasOtherFaults) return faults;
+    if (this.orderHashAtGiven === this.given?.orderHash) return this.heldBack;
     const message = 'Events of different streams are not in the order in which they were sealed.';
     return [this.firstInsertion ?? { code: 'reordered', message }];
   }

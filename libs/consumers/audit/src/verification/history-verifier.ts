@@ -140,8 +140,7 @@ export class HistoryVerifier {
     const unsigned = signerFault('seal', seal);
     if (unsigned) this.report(unsigned);
     else if (seal.root !== undefined && (edge || seal.events > this.count)) this.checkRoot(seal, edge);
-    else if (seal.root === undefined && seal.signature !== this.options.seal?.signature)
-      for (const fault of this.headSeals.faultsOfRecorded(seal)) this.report(fault);
+    else if (seal.root === undefined) for (const fault of this.headSeals.faultsOfRecorded(seal)) this.report(fault);
     for (const fault of this.faults.all) fault.line = line;
     if (edge) this.recordedSeals++;
   }
