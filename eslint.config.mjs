@@ -38,7 +38,6 @@ const IMPURE_SUFFIXES =
 const NOT_DOMAIN = [
   '**/index.ts',
   'libs/modules/agent-files/src/format/**',
-
   'libs/modules/identity/src/authentication/token-refusals.ts',
   'libs/modules/vault/src/secrets/cipher.ts',
   'libs/consumers/audit/src/{merkle,replay,verification}/**',
@@ -46,13 +45,23 @@ const NOT_DOMAIN = [
   'libs/consumers/feed/src/reading/read-queues.ts',
 ];
 
+/** The pure functions of the agents module, on which the decisions of later modules build. */
+const PURE_IN_AGENTS =
+  'assertHasVersion|assertNoCapRaise|createAgent|editAgent|diff\\w+|merge\\w+|mapSides|ThreeWayMerge|skillSlug';
+
 const PURITY = [
+  {
+    regex: '^@muster/agents$',
+    allowTypeImports: true,
+    allowImportNamePattern: `^(${PURE_IN_AGENTS})$`,
+    message: 'The domain takes only types and pure functions from the agents module.',
+  },
   {
     regex: '^(?!\\.|@muster/|immutable$|diff$|node-diff3$)',
     message: 'The domain is pure: no framework, store or I/O.',
   },
   {
-    regex: `^@muster/(?!(domain|json|yaml|file-layout|credentials)$)|\\.(${IMPURE_SUFFIXES})$`,
+    regex: `^@muster/(?!(domain|json|yaml|file-layout|credentials|agents)$)|\\.(${IMPURE_SUFFIXES})$`,
     allowTypeImports: true,
     message: 'The domain takes only types from other libraries and from impure files.',
   },

@@ -68,3 +68,11 @@ it("masks one in a run's error and tags, also where the error is cut, and keeps 
   });
   expect([run.error.includes('ghp_'), await isStored()]).toEqual([false, false]);
 });
+
+it('gives a run its context as it was sent, and masks one in the copy that it keeps', async () => {
+  const { prompt } = await ok(admin.post('/v1/agents/@ann/runs', { runId: 'r', context: `Push with ${KEY}` }));
+  expect(prompt.suffix).toContain(KEY);
+  expect(await admin.post('/v1/agents/@ann/runs', { runId: 'r', context: 'Other' })).toMatchObject({ status: 409 });
+  expect(await admin.read('agents/@ann/runs/r/prompt')).toMatchObject({ context: 'Push with [redacted]' });
+  expect(await isStored()).toBe(false);
+});

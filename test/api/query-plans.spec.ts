@@ -54,6 +54,7 @@ describe("MongoDB's own record of how it answers", () => {
     'presence?',
     'runs?',
     'runs?status=error',
+    'runs?liveState=failed',
     'agents/@busy/runs?',
     'agents/@busy/runs?status=error',
     'self-edits?',

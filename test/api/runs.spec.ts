@@ -163,3 +163,33 @@ describe('presence', () => {
     expect(await admin.list('presence')).toEqual([]);
   });
 });
+
+describe('searching runs', () => {
+  let admin;
+
+  beforeAll(async () => {
+    admin = await muster.workspace();
+    const agent = await admin.createAgent({ name: 'ann' });
+    await ok(admin.patch('agents/@ann', { title: 'Second' }));
+    muster.clock.set('2027-03-01T10:00:00Z');
+    await admin.report(agent, 'job-1', { status: 'error', error: 'Timeout (a.b)', version: 1 });
+    await admin.report(agent, 'job-2', { status: 'completed', liveness: 'failed', version: 2 });
+    muster.clock.set('2027-03-02T10:00:00Z');
+    await admin.report(agent, 'other', { status: 'completed', version: 2 });
+  });
+
+  it.each([
+    ['liveState=failed', ['job-2', 'job-1']],
+    ['status=completed', ['other', 'job-2']],
+    ['status=completed&liveState=failed', ['job-2']],
+    ['q=JOB', ['job-2', 'job-1']],
+    ['q=timeout (a.b', ['job-1']],
+    ['q=j.b', []],
+    ['version=2', ['other', 'job-2']],
+    ['to=2027-03-01', ['job-2', 'job-1']],
+    ['from=2027-03-02', ['other']],
+  ])('finds %s', async (query, ids) => {
+    for (const path of ['runs', 'agents/@ann/runs'])
+      expect((await admin.read(`${path}?${query}`)).items.map(({ id }) => id)).toEqual(ids);
+  });
+});

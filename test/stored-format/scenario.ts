@@ -14,6 +14,8 @@ import { eventually, tokenFor } from '../support/services';
 
 const CHECKS = { workspaceId: null, id: 'all' };
 
+const TRACEPARENT = `00-${'ab'.repeat(16)}-${'cd'.repeat(8)}-01`;
+
 const ASKED = [
   'workspaces/acme',
   'workspaces/acme/members',
@@ -97,7 +99,7 @@ async function editScout(admin, itself) {
 
 async function runScout(admin, itself, clock) {
   const scout = { id: 'scout' };
-  await ok(itself.post('/v1/agents/scout/runs', { runId: 'root' }));
+  await ok(itself.post('/v1/agents/scout/runs', { runId: 'root', context: 'Ticket 7' }, { traceparent: TRACEPARENT }));
   await itself.report(scout, 'root', { costCents: 85.000001, modelId: 'kept' });
   for (let child = 0; child < 2; child++) {
     const { id } = await ok(itself.post('/v1/agents/scout/runs/root/children'));

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { connect } from 'node:net';
 import { activityStream, logRun, newRun } from '@muster/activity';
 import { chunks } from '@muster/async';
+import { connect, type Muster } from '@muster/client';
 import { streamName, type AgentKey } from '@muster/domain';
 import { chainEvent, NO_STREAM, type ChainEnd, type EventLog } from '@muster/event-store';
 import { jsonBytes } from '@muster/json';
-import type { Muster } from 'muster';
+
 import { Installation } from './installation';
 import type { Options } from './main';
 import type { Stack } from './stack';

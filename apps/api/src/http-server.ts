@@ -16,6 +16,7 @@ import {
 } from '@muster/http';
 import { AccessGuard, SignInFailed } from '@muster/identity';
 import { nestLogger } from '@muster/logging';
+import { TraceSpan } from '@muster/observability';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
@@ -103,11 +104,31 @@ function addHooks(fastify: FastifyInstance, platform: Platform): void {
 function begin(request: FastifyRequest, reply: FastifyReply): void {
   const given = headerOf(request, 'x-correlation-id') ?? '';
   request.correlationId = CORRELATION_ID.test(given) ? given : request.id;
+  request.span = new TraceSpan(`${request.method} ${routeOf(request)}`, 'server', headerOf(request, 'traceparent'));
+  // Not in `onResponse`, which a stream that its reader leaves never reaches.
+  if (request.span.traceparent !== undefined) reply.raw.once('close', () => endSpan(request, reply));
   void reply.headers({
     'x-correlation-id': request.correlationId,
     'x-content-type-options': 'nosniff',
     'cache-control': 'no-store',
   });
+}
+
+/** The route's template rather than the URL, so that no token or search text reaches a log or a trace. */
+function routeOf(request: FastifyRequest): string {
+  return request.routeOptions.url ?? 'unknown';
+}
+
+function endSpan(request: FastifyRequest, { statusCode, failure }: FastifyReply): void {
+  const attributes = {
+    'http.request.method': request.method,
+    'http.route': routeOf(request),
+    'http.response.status_code': statusCode,
+    'error.type': failure?.code,
+    'muster.workspace.id': request.caller?.workspaceId,
+    'muster.correlation.id': request.correlationId,
+  };
+  request.span.end(attributes, statusCode >= 500);
 }
 
 /** Not Node's `requestTimeout`, which no route can lift: a push may wait an hour for approval with its pack unread. */
@@ -122,11 +143,10 @@ function limitBodyTime(request: FastifyRequest): void {
   raw.once('end', request.allowSlowBody);
 }
 
-/** Logs the route template rather than the URL, so that no token or search text reaches the log. */
 function record(request: FastifyRequest, reply: FastifyReply, { logger, metrics }: Platform): void {
   const { statusCode: status, elapsedTime, failure } = reply;
   const { method, correlationId } = request;
-  const route = request.routeOptions.url ?? 'unknown';
+  const route = routeOf(request);
   metrics.requests.observe({ method, route, status }, elapsedTime / 1000);
   if (failure?.code === 'unreadable_event') metrics.unreadable.inc();
 

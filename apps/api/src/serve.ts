@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readSettings } from '@muster/config';
 import { OidcIssuer } from '@muster/identity';
 import { createLogger } from '@muster/logging';
+import { startTelemetry } from '@muster/observability';
 import { collectDefaultMetrics } from 'prom-client';
 import { openApiOf } from './openapi';
 import { startMuster, untilBuilt } from './start';
@@ -19,6 +20,7 @@ export async function serve(): Promise<void> {
   const logger = createLogger(settings.logLevel);
   const say = (message: string): unknown => process.stdout.write(`${message}\n`);
   collectDefaultMetrics();
+  const stopTelemetry = await startTelemetry(logger);
 
   const muster = await startMuster(settings, { logger, progress: (step) => say(`${step}…`) });
   openApiOf(muster.app);
@@ -39,5 +41,6 @@ export async function serve(): Promise<void> {
     if (!stopping.signal.aborted) await once(stopping.signal, 'abort');
   } finally {
     await muster.stop();
+    await stopTelemetry();
   }
 }

@@ -108,7 +108,7 @@ export class Importer {
       const size = jsonBytes(sent);
       if (batch.size > 0 && (files + sent.length > MAX_FILES || bytes + size > MAX_REQUEST_BYTES)) {
         await this.send(source, batch);
-        [batch, files, bytes] = [new Map(), 0, reserved];
+        [batch, files, bytes] = [new Map() as Batch, 0, reserved];
       }
       batch.set(bundle, sent);
       [files, bytes] = [files + sent.length, bytes + size];

@@ -104,7 +104,7 @@ export function ImportPage(): ReactNode {
             <Radio.Group
               label="Where a file and Muster have both changed the same thing"
               value={plan.prefer ?? ''}
-              onChange={(side) => preview.mutate({ reading: plan.batch, prefer: (side || undefined) as Side })}
+              onChange={(side) => preview.mutate({ reading: plan.batch, prefer: side || undefined })}
             >
               <Group mt="xs">
                 <Radio value="" label="Leave that file out" />

@@ -1,13 +1,14 @@
 import { Reply } from '@muster/http';
 import { Route } from '@muster/identity';
-import { Health, Metrics, type Readiness } from '@muster/observability';
+import { Health, type Readiness } from '@muster/observability';
 import { asSinglePage, type Page } from '@muster/paging';
 import { Projections, type ProjectionStatus } from '@muster/projections';
 import { Controller, Delete, Get, Param, Post, UseGuards } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { register as processMetrics } from 'prom-client';
+import { prometheusContentType } from 'prom-client';
 import { MetricsGuard } from './metrics.guard';
+import { Scraper } from './scraper.service';
 
 /** The response of the liveness check. */
 export interface Heartbeat {
@@ -19,7 +20,7 @@ export interface Heartbeat {
 export class OperationsController {
   constructor(
     private readonly health: Health,
-    private readonly metrics: Metrics,
+    private readonly scraper: Scraper,
     private readonly projections: Projections,
   ) {}
 
@@ -46,11 +47,9 @@ export class OperationsController {
     access: 'public',
     produces: 'text/plain',
   })
-  async getMetrics(@Reply() reply: FastifyReply): Promise<string> {
-    const { stores, projections } = await this.health.readiness();
-    this.metrics.observeHealth(stores, projections);
-    void reply.type(this.metrics.registry.contentType);
-    return (await this.metrics.registry.metrics()) + (await processMetrics.metrics());
+  getMetrics(@Reply() reply: FastifyReply): Promise<string> {
+    void reply.type(prometheusContentType);
+    return this.scraper.prometheusText();
   }
 
   @Get('v1/admin/projections')

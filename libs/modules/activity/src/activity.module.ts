@@ -6,6 +6,7 @@ import { BudgetReactor } from './budgets/budget.reactor';
 import { budgetsFeature } from './budgets/budgets.feature';
 import { canariesFeature } from './canaries/canaries.feature';
 import { correctionsFeature } from './corrections/corrections.feature';
+import { runContextStream } from './dispatch/dispatch.decisions';
 import { dispatchFeature } from './dispatch/dispatch.feature';
 import { holdsFeature } from './holds/holds.feature';
 import { PastActivity } from './past-activity.service';
@@ -37,7 +38,7 @@ export const activityModule: ModuleManifest = {
     stoppingFeature,
   ],
   providers: [PastActivity, PoolService, PriceService, RunIndex, RunTokens, RunTreeService, UptimeService],
-  streams: [activityStream, emergencyStopStream, poolStream, runTreeStream],
+  streams: [activityStream, emergencyStopStream, poolStream, runContextStream, runTreeStream],
   projections: [ActivityProjection],
   reactors: [BudgetReactor],
   jobs: [BudgetStopJob, Watchdog],

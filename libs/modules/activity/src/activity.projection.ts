@@ -6,9 +6,9 @@ import type { Batch, Indexes, Projection } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
 import { activityStream, type ActivityEvent } from './activity';
 import { hasReachedPercent } from './budgets/monthly-budget';
-import { deriveAgentLiveState, sortPriority } from './presence/live-state';
+import { deriveAgentLiveState, deriveRunLiveState, sortPriority, type RunLiveState } from './presence/live-state';
 import { addToRunSummary, lastActivity, NO_RUNS, type RunSummary } from './presence/run-summary';
-import { archivedAt, type Run } from './runs/run';
+import { archivedAt, type Run, type RunStatus } from './runs/run';
 import { isRunEvent, type RunEvent } from './runs/run.events';
 import { projectSpend, spendDocId, spendKeyOf, type ChargeDoc, type SpendDoc } from './spend/spend.projection';
 
@@ -30,6 +30,9 @@ export interface RunDoc {
   position: string;
   archivedAt: string | null;
   run: Run;
+  /** Its status and its live state, so that one index serves a filter by either. */
+  state: string;
+  traceparent: string | null;
   chargeCount: number;
 }
 
@@ -46,7 +49,7 @@ type Event = LoggedEvent<AgentEvent | ActivityEvent>;
 @Injectable()
 export class ActivityProjection implements Projection<AgentEvent | ActivityEvent, Docs> {
   readonly name = 'presence';
-  readonly version = 3;
+  readonly version = 4;
   readonly streams = [agentStream, activityStream];
   readonly isPerAgent = true;
   readonly indexes: Indexes<Docs> = {
@@ -58,9 +61,9 @@ export class ActivityProjection implements Projection<AgentEvent | ActivityEvent
     ],
     runs: [
       { workspaceId: 1, position: -1 },
-      { workspaceId: 1, 'run.status': 1, position: -1 },
+      { workspaceId: 1, state: 1, position: -1 },
       { agent: 1, position: -1 },
-      { agent: 1, 'run.status': 1, position: -1 },
+      { agent: 1, state: 1, position: -1 },
       { 'run.status': 1, 'run.lastSeenAt': 1 },
       { 'run.status': 1, 'run.child.deadline': 1 },
     ],
@@ -90,6 +93,10 @@ export class ActivityProjection implements Projection<AgentEvent | ActivityEvent
 
 export function runDocId(agent: string, runId: string): string {
   return `${agent}:${runId}`;
+}
+
+export function runStateKey(status: RunStatus, liveState: RunLiveState): string {
+  return `${status} ${liveState}`;
 }
 
 function agentOf(event: Event): string {
@@ -138,6 +145,8 @@ async function withRun(doc: PresenceDoc, event: LoggedEvent<RunEvent>, batch: Ba
     position: before?.position ?? event.position,
     archivedAt: archivedAt(run),
     run,
+    state: runStateKey(run.status, deriveRunLiveState(run)),
+    traceparent: before?.traceparent ?? event.metadata.traceparent ?? null,
     chargeCount:
       event.type === 'RunLogged' ? await projectSpend(batch, event, _id, before) : (before?.chargeCount ?? 0),
   });

@@ -1,10 +1,12 @@
 export * from './activity';
 export * from './activity.module';
+export { ActivityProjection } from './activity.projection';
 export * from './budgets/budget.queries';
 export * from './budgets/budget.service';
 export * from './dispatch/version-chooser.service';
 export * from './money';
 export * from './past-activity.service';
+export { LIVE_STATES } from './presence/live-state';
 export * from './run-index/run-index.service';
 export * from './run-tokens/run-tokens.service';
 export * from './runs/onboarding.service';

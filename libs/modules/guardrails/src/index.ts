@@ -1,4 +1,5 @@
 export * from './approvals/approval.decisions';
+export * from './approvals/approval.projection';
 export * from './approvals/approval.queries';
 export * from './approvals/approval.service';
 export * from './checks/check.commands';

@@ -1,1 +1,2 @@
 export * from './releases.module';
+export * from './reviews/release-request.projection';

@@ -13,6 +13,13 @@ export interface Origin {
   correlationId: string;
   /** The request or the event that led to the change. */
   causationId: string;
+  /** The trace that the work is part of, in W3C form. */
+  traceparent?: string;
+}
+
+/** The same work, carried on by one of Muster's own jobs. */
+export function onBehalfOf({ correlationId, causationId, traceparent }: Origin, job: string): Origin {
+  return { actor: systemActor(job), correlationId, causationId, traceparent };
 }
 
 export function isMember(actor: Actor): boolean {

@@ -1,4 +1,4 @@
-import { systemActor, type Actor, type Origin } from './actor';
+import { onBehalfOf, type Actor, type Origin } from './actor';
 import type { AgentKey } from './stream-name';
 
 export interface DomainEvent {
@@ -14,6 +14,7 @@ export interface Envelope {
   time: string;
   correlationId: string;
   causationId: string;
+  traceparent?: string;
   previousHash: string | null;
   hash: string;
 }
@@ -41,5 +42,5 @@ export function isAfter({ metadata }: StoredEvent<DomainEvent>, time: Date): boo
 }
 
 export function originCausedBy({ id, metadata }: StoredEvent<DomainEvent>, job: string): Origin {
-  return { actor: systemActor(job), correlationId: metadata.correlationId, causationId: id };
+  return { ...onBehalfOf(metadata, job), causationId: id };
 }

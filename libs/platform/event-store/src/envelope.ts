@@ -59,6 +59,7 @@ export function chainEvent<E extends DomainEvent>(
     time: time.toISOString(),
     correlationId: origin.correlationId,
     causationId: origin.causationId,
+    ...(origin.traceparent !== undefined && { traceparent: origin.traceparent }),
     previousHash: end.hash,
   };
   const placed = { ...event, id, stream: end.stream, revision: end.revision + 1, metadata };

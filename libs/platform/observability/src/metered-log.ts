@@ -1,6 +1,7 @@
 import { categoryOf } from '@muster/domain';
 import {
   EventLog,
+  isEnvelope,
   isLogOutage,
   WrongRevision,
   type Append,
@@ -10,6 +11,7 @@ import {
   type Slice,
 } from '@muster/event-store';
 import type { Metrics } from './metrics';
+import { TraceSpan } from './tracing';
 
 /** A failed append marks the log as down only this long, since an unready process gets no traffic to prove otherwise. */
 const APPEND_FAILURE_COUNTS_MS = 15_000;
@@ -25,19 +27,30 @@ export class MeteredLog extends EventLog {
   }
 
   async append(append: Append): Promise<Position> {
-    const stop = this.metrics.appends.startTimer({ category: categoryOf(append.stream) });
+    const stop = this.measure(append);
     try {
       const position = await this.log.append(append);
-      stop({ outcome: 'stored' });
+      stop('stored');
       this.lastFailure = undefined;
       for (const { type } of append.events) this.metrics.events.inc({ type });
       return position;
     } catch (error) {
       if (error instanceof WrongRevision) this.metrics.conflicts.inc();
       if (isLogOutage(error)) this.lastFailure = { error, at: performance.now() };
-      stop({ outcome: error instanceof WrongRevision ? 'conflict' : 'failed' });
+      stop(error instanceof WrongRevision ? 'conflict' : 'failed');
       throw error;
     }
+  }
+
+  /** Requests that share an append each get a span for it. */
+  private measure({ stream, events }: Append): (outcome: 'stored' | 'conflict' | 'failed') => void {
+    const [category, began] = [categoryOf(stream), performance.now()];
+    const parents = events.flatMap(({ metadata }) => (isEnvelope(metadata) && metadata.traceparent) || []);
+    const spans = [...new Set(parents)].map((parent) => new TraceSpan(`append ${category}`, 'client', parent));
+    return (outcome) => {
+      this.metrics.appends.observe({ category, outcome }, (performance.now() - began) / 1000);
+      for (const span of spans) span.end({ 'muster.append.outcome': outcome }, outcome === 'failed');
+    };
   }
 
   readStream(stream: string, options: ReadOptions<number>): Promise<Slice> {

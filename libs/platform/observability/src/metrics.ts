@@ -1,14 +1,15 @@
 import type { ProjectionStatus } from '@muster/projections';
-import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { Counter, Gauge, Registry } from 'prom-client';
+import { Durations } from './exported-metrics';
 
 const BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5];
 
-/** Labels hold route templates and categories only, never a name that a user chose. */
+/** Labels hold only values of which there are few: route templates, categories and workspace ids. */
 export class Metrics {
   readonly registry = new Registry();
   private readonly registers = [this.registry];
 
-  readonly requests = new Histogram({
+  readonly requests = new Durations({
     name: 'muster_http_request_duration_seconds',
     help: 'HTTP requests, by route and status.',
     labelNames: ['method', 'route', 'status'],
@@ -16,7 +17,7 @@ export class Metrics {
     registers: this.registers,
   });
 
-  readonly appends = new Histogram({
+  readonly appends = new Durations({
     name: 'muster_append_duration_seconds',
     help: 'Appends to the event log, by outcome: stored, conflict or failed.',
     labelNames: ['category', 'outcome'],

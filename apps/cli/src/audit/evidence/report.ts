@@ -120,5 +120,5 @@ function runRowOf(proof: InclusionProof, prompts: ReadonlySet<string>): RunRow {
 }
 
 export function runIn({ data }: { data: Record<string, unknown> }): Run {
-  return data.run as unknown as Run;
+  return data.run as Run;
 }

@@ -16,6 +16,7 @@ const FREE_TEXT = [
 const FREE_TEXT_BY_TYPE: Partial<Record<string, string[]>> = {
   AgentTokenIssued: ['data.name'],
   RequestRefused: ['data.path'],
+  RunContextKept: ['data.context'],
   WorkspaceCreated: ['data.name'],
   WorkspaceEdited: ['data.changes.name'],
 };

@@ -63,7 +63,11 @@ export class RefusalRecorder implements OnModuleInit {
 
   /** For a caller who is not a member. A person is recorded in the workspace that they tried, and an agent in its own. */
   private async outsider(request: FastifyRequest): Promise<RefusedCaller | undefined> {
-    const origin = { correlationId: request.correlationId, causationId: request.id };
+    const origin = {
+      correlationId: request.correlationId,
+      causationId: request.id,
+      traceparent: request.span.traceparent,
+    };
     const token = headerOf(request, 'authorization')?.split(' ').at(-1);
     if (token?.startsWith(AGENT_TOKEN_PREFIX)) {
       const agent = await this.agents.verify(token);

@@ -69,7 +69,7 @@ export class HistoryVerifier {
       );
       return;
     }
-    this.checkContent(event, metadata, line);
+    this.report(this.contentFault(event, metadata, line));
     if (!this.checkChain(event, metadata, line)) return;
     this.report(this.headSeals.add(event, metadata.hash, line));
     if (isObject(data) && categoryOf(stream) === REDACTIONS_CATEGORY)
@@ -102,12 +102,12 @@ export class HistoryVerifier {
     if (count === this.options.seal?.events) this.edgeAtSeal = edge;
   }
 
-  private checkContent(event: ChainedEvent, metadata: Envelope, line?: number): void {
-    if (!isObject(event.data)) return this.report(faultAt(event, 'unreadable', 'is no longer a JSON object', line));
+  private contentFault(event: ChainedEvent, metadata: Envelope, line?: number): Fault | undefined {
+    if (!isObject(event.data)) return faultAt(event, 'unreadable', 'is no longer a JSON object', line);
     const hash = eventHash({ ...event, metadata });
-    if (hash === metadata.hash) return;
+    if (hash === metadata.hash) return undefined;
     const fault = faultAt(event, 'changed', 'does not match its hash', line);
-    if (!this.redactions.addMismatch(event, { sealedHash: metadata.hash, hash, fault })) this.report(fault);
+    return this.redactions.addMismatch(event, { sealedHash: metadata.hash, hash, fault }) ? undefined : fault;
   }
 
   /** Returns false for an event that its stream has already passed. */

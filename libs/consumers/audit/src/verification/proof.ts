@@ -67,7 +67,10 @@ export function verifyProof(
 function checkInclusion(proof: InclusionProof, faults: Faults, redactions: RedactionChecker): void {
   const { seal, index, path, event } = proof;
   const { metadata } = event as ChainedEvent;
-  if (!isEnvelope(metadata)) return faults.report(faultAt(event, 'changed', 'has no envelope'));
+  if (!isEnvelope(metadata)) {
+    faults.report(faultAt(event, 'changed', 'has no envelope'));
+    return;
+  }
   const [hash, fault] = [eventHash({ ...event, metadata }), faultAt(event, 'changed', 'does not match its hash')];
   if (hash !== metadata.hash && !redactions.addMismatch(event, { sealedHash: metadata.hash, hash, fault }))
     faults.report(fault);

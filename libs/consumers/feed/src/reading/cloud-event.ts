@@ -20,12 +20,14 @@ export interface CloudEvent {
   actorname: string;
   correlationid: string;
   causationid: string;
+  /** The trace of the request that led to the event, if it had one. */
+  traceparent?: string;
   /** Its schema, for each type, is in the catalogue. */
   data: JsonObject;
 }
 
 export function cloudEventOf(event: StoredEvent<DomainEvent>, cursor: string): CloudEvent {
-  const { agentId, actor, time, correlationId, causationId } = event.metadata;
+  const { agentId, actor, time, correlationId, causationId, traceparent } = event.metadata;
   return {
     specversion: '1.0',
     id: event.id,
@@ -41,6 +43,7 @@ export function cloudEventOf(event: StoredEvent<DomainEvent>, cursor: string): C
     actorname: actor.name,
     correlationid: correlationId,
     causationid: causationId,
+    ...(traceparent !== undefined && { traceparent }),
     data: event.data as JsonObject,
   };
 }

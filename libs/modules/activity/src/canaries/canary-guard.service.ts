@@ -1,5 +1,5 @@
 import { agentStream, agentStreamKey, withdrawFailingCanaries, withStaleReleases, type Agent } from '@muster/agents';
-import { systemActor, type Origin } from '@muster/domain';
+import { onBehalfOf, type Origin } from '@muster/domain';
 import { Streams } from '@muster/event-store';
 import { Injectable } from '@nestjs/common';
 import type { Activity } from '../activity';
@@ -10,9 +10,9 @@ export class CanaryGuard {
   constructor(private readonly streams: Streams) {}
 
   /** Returns the agent as it is afterwards. */
-  async enforce(agent: Agent, { canaryTallies }: Activity, { correlationId, causationId }: Origin): Promise<Agent> {
+  async enforce(agent: Agent, { canaryTallies }: Activity, cause: Origin): Promise<Agent> {
     if (withdrawFailingCanaries(agent, canaryTallies).length === 0) return agent;
-    const origin = { actor: systemActor('canary-guard'), correlationId, causationId };
+    const origin = onBehalfOf(cause, 'canary-guard');
     const { state = agent } = await this.streams.execute(agentStream, agentStreamKey(agent), origin, (latest) =>
       latest?.deletedAt === null ? withStaleReleases(latest, withdrawFailingCanaries(latest, canaryTallies)) : [],
     );

@@ -1,8 +1,23 @@
 import type { Lifecycle } from '@muster/agents';
-import { Refused, Unavailable, type Decision } from '@muster/domain';
+import { maskCredentials } from '@muster/credentials';
+import { Refused, Unavailable, type Decision, type StreamDefinition } from '@muster/domain';
 import type { ActivityEvent } from '../activity';
 import { newRun, type Run } from '../runs/run';
 import { logRun } from '../runs/run.decisions';
+import { runContextEvents, type RunContextEvent } from './run-context.events';
+
+/** One stream for each dispatch that had a context. Its state is whether that is kept. */
+export const runContextStream: StreamDefinition<boolean, RunContextEvent> = {
+  category: 'runcontext',
+  events: runContextEvents,
+  initial: false,
+  evolve: () => true,
+};
+
+/** The run is given its context as it was sent. Only the kept copy is masked. */
+export function keepContext(isKept: boolean, context: string): RunContextEvent[] {
+  return isKept ? [] : [{ type: 'RunContextKept', data: { context: maskCredentials(context) } }];
+}
 
 export function assertDispatchable({ lifecycleStatus }: Lifecycle, refuseWhenPaused: boolean): void {
   if (lifecycleStatus === 'archived')

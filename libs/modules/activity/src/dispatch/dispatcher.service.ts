@@ -27,6 +27,7 @@ import { CancelService } from '../stopping/cancel.service';
 import type { Directive } from '../stopping/directive';
 import { StopService } from '../stopping/stop.service';
 import { assertDispatchable, dispatchRun } from './dispatch.decisions';
+import { RunContexts } from './run-context.service';
 import { modelIdOf, toolSettingsOf, type ToolSettings } from './tool-settings';
 import { VersionChooser, type VersionChoice } from './version-chooser.service';
 
@@ -71,6 +72,7 @@ export class Dispatcher {
     private readonly stops: StopService,
     private readonly cancellations: CancelService,
     private readonly tokens: RunTokens,
+    private readonly contexts: RunContexts,
   ) {}
 
   /** The run stores the request's id, so that a retry finds it. */
@@ -110,6 +112,7 @@ export class Dispatcher {
       prefixHash,
       modelId: definition.modelId,
     };
+    if (order.context) await this.contexts.keep(agentStreamKey(agent), attempt.id, order.context, attempt.origin);
     const lookUpRun = await this.runIndex.prepareLookup(agentStreamKey(agent), runId);
     const admissionExpiresAt = this.clock.now().getTime() + ADMISSION_TTL_MS;
     const fields = { ...facts, ...(await order.linkToOrigin(runId)) };

@@ -6,7 +6,8 @@ export const LIVE_STATES = ['running', 'blocked', 'failed', 'queued', 'succeeded
 export type LiveState = (typeof LIVE_STATES)[number];
 export type AgentLiveState = 'neverRun' | 'running' | 'failed' | 'blocked' | 'idle';
 /** `idle`: the run was cancelled. */
-export type RunLiveState = 'running' | 'blocked' | 'failed' | 'queued' | 'succeeded' | 'idle';
+export const RUN_LIVE_STATES = ['running', 'blocked', 'failed', 'queued', 'succeeded', 'idle'] as const;
+export type RunLiveState = (typeof RUN_LIVE_STATES)[number];
 
 type Outcome = Pick<Run, 'status' | 'liveness'>;
 

@@ -19,13 +19,13 @@ import { CurrentCaller, Route, type Caller } from '@muster/identity';
 import type { Page } from '@muster/paging';
 import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { RUN_LIVE_STATES, type RunLiveState } from '../presence/live-state';
 import { LIVENESSES, RUN_STATUSES, type Liveness, type RunStatus } from './run';
 import type { ReportReceipt } from './run-receipts.service';
 import { MAX_ERROR_CHARS, MAX_TAGS, type RunReport } from './run-report';
-import type { RunView } from './run-view.service';
 import { ReportRun } from './run.commands';
 import { COST, RunPath, TAGS, TokenFields } from './run.dto';
-import { GetRun, GetRunPrompt, ListRuns, type RunPrompt } from './run.queries';
+import { GetRun, GetRunPrompt, ListRuns, type RunFilter, type RunPrompt, type TracedRun } from './run.queries';
 
 class RunReportFields extends TokenFields implements RunReport {
   @OneOf(RUN_STATUSES) status!: RunStatus;
@@ -56,8 +56,15 @@ class RunReportFields extends TokenFields implements RunReport {
   error?: string | null;
 }
 
-class RunsQuery extends PageQuery {
+class RunsQuery extends PageQuery implements RunFilter {
   @OneOf(RUN_STATUSES, optional) status?: RunStatus;
+  @OneOf(RUN_LIVE_STATES, optional) liveState?: RunLiveState;
+  @Text(singleLine(200), { ...optional, description: "A part of the run's id or of its error, in any case." })
+  q?: string;
+  @Integer(1, 2_147_483_647, { ...optional, description: 'The version of the agent.' }) version?: number;
+  @Time({ ...optional, description: 'Runs created at this time or later.' }) from?: string;
+  @Time({ ...optional, endsSpan: true, description: 'Runs created before this time, or up to the end of this date.' })
+  to?: string;
   @Flag({ ...optional, description: 'Also child runs that finished more than `archive_after_minutes` ago.' })
   includeArchived?: boolean;
 }
@@ -77,19 +84,19 @@ export class RunsController extends BusController {
 
   @Get('admin/runs')
   @Route("List all agents' runs, newest first", { access: 'agents:read' })
-  listRuns(@CurrentCaller() caller: Caller, @Query() filter: RunsQuery): Promise<Page<RunView>> {
+  listRuns(@CurrentCaller() caller: Caller, @Query() filter: RunsQuery): Promise<Page<TracedRun>> {
     return this.queries.execute(new ListRuns({ caller, filter }));
   }
 
   @Get('admin/agents/:id/runs')
   @Route("List one agent's runs, newest first", { access: 'agents:read' })
-  listAgentRuns(@TargetAgent() target: AgentTarget, @Query() filter: RunsQuery): Promise<Page<RunView>> {
+  listAgentRuns(@TargetAgent() target: AgentTarget, @Query() filter: RunsQuery): Promise<Page<TracedRun>> {
     return this.queries.execute(new ListRuns({ ...target, filter }));
   }
 
   @Get('admin/agents/:id/runs/:runId')
   @Route('Read a run', { access: 'agents:read' })
-  getRun(@TargetAgent() target: AgentTarget, @Param('runId') runId: string): Promise<RunView> {
+  getRun(@TargetAgent() target: AgentTarget, @Param('runId') runId: string): Promise<TracedRun> {
     return this.queries.execute(new GetRun({ ...target, runId }));
   }
 

@@ -4,21 +4,39 @@ import { Handles, QueryOf } from '@muster/cqrs';
 import { Clock, qualifiedId, Refused } from '@muster/domain';
 import type { Caller } from '@muster/identity';
 import type { Page, PageRequest } from '@muster/paging';
-import { findPage, Projections } from '@muster/projections';
+import { containing, definedConditions, findPage, Projections } from '@muster/projections';
 import { PrefixService } from '@muster/prompts';
 import { Injectable } from '@nestjs/common';
-import { ActivityProjection, runDocId } from '../activity.projection';
+import type { Document } from 'mongodb';
+import { ActivityProjection, runDocId, runStateKey, type RunDoc } from '../activity.projection';
+import { RunContexts } from '../dispatch/run-context.service';
+import { RUN_LIVE_STATES, type RunLiveState } from '../presence/live-state';
 import { RunIndex } from '../run-index/run-index.service';
-import type { RunStatus } from './run';
+import { RUN_STATUSES, type RunStatus } from './run';
 import { RunViews, type RunView } from './run-view.service';
+
+export interface RunFilter {
+  status?: RunStatus;
+  liveState?: RunLiveState;
+  q?: string;
+  version?: number;
+  from?: string;
+  to?: string;
+  includeArchived?: boolean;
+}
+
+export interface TracedRun extends RunView {
+  /** The trace of the first request about the run that had one, in W3C form. */
+  traceparent: string | null;
+}
 
 /** Without `ref`, the runs of all the agents that the caller sees. */
 export class ListRuns extends QueryOf<
-  { caller: Caller; filter: PageRequest & { status?: RunStatus; includeArchived?: boolean }; ref?: string },
-  Page<RunView>
+  { caller: Caller; filter: PageRequest & RunFilter; ref?: string },
+  Page<TracedRun>
 >() {}
 
-export class GetRun extends QueryOf<AgentTarget & { runId: string }, RunView>() {}
+export class GetRun extends QueryOf<AgentTarget & { runId: string }, TracedRun>() {}
 
 export interface RunPrompt {
   runId: string;
@@ -27,6 +45,8 @@ export interface RunPrompt {
   version: number | null;
   prefixHash: string | null;
   prefix: string | null;
+  /** What its dispatch put last in the suffix, with any credential masked. */
+  context: string | null;
 }
 
 export class GetRunPrompt extends QueryOf<AgentTarget & { runId: string }, RunPrompt>() {}
@@ -40,32 +60,33 @@ export class RunQueries {
     private readonly views: RunViews,
     private readonly runIndex: RunIndex,
     private readonly prefixes: PrefixService,
+    private readonly contexts: RunContexts,
   ) {}
 
   @Handles(ListRuns)
-  async listRuns({ caller, filter: query, ref }: ListRuns): Promise<Page<RunView>> {
+  async listRuns({ caller, filter: query, ref }: ListRuns): Promise<Page<TracedRun>> {
     const agent = ref === undefined ? undefined : await this.agents.find(caller, ref, { includeDeleted: true });
     const filter = {
       ...(agent ? { agent: qualifiedId(agentStreamKey(agent)) } : { workspaceId: caller.workspaceId }),
-      ...(query.status && { 'run.status': query.status }),
+      ...conditionsOf(query),
       ...(!query.includeArchived && { archivedAt: { $not: { $lte: this.clock.now().toISOString() } } }),
     };
     const scope = { ...caller, agentId: agent?.id };
     const page = await this.projections.read(ActivityProjection, scope, ({ runs, presence }) =>
       findPage(runs, { filter, sort: { position: -1 }, then: agent ? [] : ofVisibleAgents(presence, caller) }, query),
     );
-    const items = await mapConcurrently(page.items, ({ agentId, run }) => this.views.of(caller, agentId, run));
+    const items = await mapConcurrently(page.items, (doc) => this.view(caller, doc));
     return { ...page, items };
   }
 
   @Handles(GetRun)
-  async getRun({ caller, ref, runId }: GetRun): Promise<RunView> {
+  async getRun({ caller, ref, runId }: GetRun): Promise<TracedRun> {
     const agent = await this.agents.find(caller, ref, { includeDeleted: true });
     const _id = runDocId(qualifiedId(agentStreamKey(agent)), runId);
     const scope = { ...caller, agentId: agent.id };
     const doc = await this.projections.read(ActivityProjection, scope, ({ runs }) => runs.findOne({ _id }));
     if (!doc) throw Refused.notFound('run');
-    return this.views.of(caller, agent.id, doc.run);
+    return this.view(caller, doc);
   }
 
   @Handles(GetRunPrompt)
@@ -75,6 +96,24 @@ export class RunQueries {
     if (!run) throw Refused.notFound('run');
     const { version, prefixHash } = run;
     const prefix = prefixHash === null ? null : await this.prefixes.findStored(key, prefixHash);
-    return { runId, status: prefix === null ? 'unknown' : 'known', version, prefixHash, prefix };
+    const context = await this.contexts.find(key, run);
+    return { runId, status: prefix === null ? 'unknown' : 'known', version, prefixHash, prefix, context };
   }
+
+  private async view(caller: Caller, { agentId, run, traceparent }: RunDoc): Promise<TracedRun> {
+    return { ...(await this.views.of(caller, agentId, run)), traceparent };
+  }
+}
+
+function conditionsOf({ status, liveState, q, version, from, to }: RunFilter): Document {
+  const states = (status ? [status] : RUN_STATUSES).flatMap((each) =>
+    (liveState ? [liveState] : RUN_LIVE_STATES).map((live) => runStateKey(each, live)),
+  );
+  const inUtc = (time: string): string => new Date(time).toISOString();
+  return definedConditions<Document>({
+    state: (status ?? liveState) && { $in: states },
+    $or: q && ['run.id', 'run.error'].map((field) => ({ [field]: { ...containing(q), $options: 'i' } })),
+    'run.version': version,
+    'run.createdAt': (from ?? to) && { ...(from && { $gte: inUtc(from) }), ...(to && { $lt: inUtc(to) }) },
+  });
 }

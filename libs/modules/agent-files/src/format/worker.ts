@@ -5,8 +5,6 @@ import { pick } from '@muster/json';
 import 'reflect-metadata';
 import { ImportFields } from '../import/import.dto';
 import { readFile, type ParsedFile } from './read-file';
-import { writeAgentFile } from './write-agent';
-import { writeSkillFile } from './write-skill';
 
 /** An error loses its class on the way to another thread, so a refusal goes as data. */
 export type ParsedRequest =

@@ -56,7 +56,7 @@ export class SkillImporter {
     const targets: Target[] = [];
     for (const file of files) {
       const match = matches.get(file);
-      const id = match?.known.id ?? (newSlugs.get(file) as string);
+      const id = match?.known.id ?? newSlugs.get(file);
       try {
         const { terms, ...result } = await this.importOne(context, library, id, file, match);
         // Update the local copy, so that a dry run also notices when the library would be full.

@@ -54,7 +54,7 @@ export class ThreeWayMerge {
       const regions = diff3Merge(current, base, incoming, { excludeFalseConflicts: true });
       return regions
         .flatMap(({ ok, conflict }) => {
-          if (!conflict) return ok ?? [];
+          if (!conflict) return ok;
           const lines = { base: conflict.o, current: conflict.a, incoming: conflict.b };
           this.conflict(
             field,
@@ -68,7 +68,7 @@ export class ThreeWayMerge {
 
   /** Merges objects key by key, at any depth. */
   json<T>(field: string, sides: Sides<T>): T {
-    const { base = {}, current, incoming } = sides;
+    const { base, current, incoming } = sides;
     if (![base ?? {}, current, incoming].every(isObject)) return this.value(field, sides);
     const objects = { base: base ?? {}, current, incoming } as Sides<Record<string, unknown>>;
     return this.value(field, sides, () => {

@@ -39,7 +39,7 @@ export function skillFromMarkdown({ fields = {}, body }: MarkdownFile): SkillFil
     ...(typeof description === 'string' && description.trim() !== '' && { description: description.trim() }),
     ...(typeof shared === 'string' && { shared: shared.toLowerCase() === 'true' }),
     body: body.replace(/^\n+/, ''),
-    frontmatter: omit(fields, SKILL_KEYS) as JsonObject,
+    frontmatter: omit(fields, SKILL_KEYS),
   };
 }
 

@@ -92,7 +92,7 @@ export class ApprovalQueries {
   }
 }
 
-function statusConditions(status: ApprovalStatus, now: Date): Document {
+export function statusConditions(status: ApprovalStatus, now: Date): Document {
   const lapsed = { 'approval.usedAt': null, 'approval.expiresAt': { $lte: now.toISOString() } };
   if (status === 'expired') return { 'approval.status': { $in: ['pending', 'approved'] }, ...lapsed };
   return { 'approval.status': status, ...(status !== 'rejected' && { $nor: [lapsed] }) };

@@ -177,6 +177,6 @@ function namedWorkspace(request: FastifyRequest): string | undefined {
   throw Refused.notFound('workspace');
 }
 
-function originOf({ correlationId, id }: FastifyRequest, actor: Actor): Origin {
-  return { actor, correlationId, causationId: id };
+function originOf({ correlationId, id, span }: FastifyRequest, actor: Actor): Origin {
+  return { actor, correlationId, causationId: id, traceparent: span.traceparent };
 }

@@ -1,5 +1,6 @@
 import type { IdempotencyKey } from '@muster/event-store';
 import { readChangeMessage, readIdempotencyKey, readIfMatch } from '@muster/http';
+import type { TraceSpan } from '@muster/observability';
 import { applyDecorators, createParamDecorator, HttpCode, SetMetadata, type ExecutionContext } from '@nestjs/common';
 import { ApiExtension, ApiOperation } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
@@ -45,6 +46,7 @@ export const ROUTE_RULES = Symbol('route rules');
 declare module 'fastify' {
   interface FastifyRequest {
     correlationId: string;
+    span: TraceSpan;
     rules?: RouteRules;
     caller?: Caller;
     signedIn?: SignedInCaller;

@@ -1,5 +1,5 @@
 import { sleep, withTimeout } from '@muster/async';
-import { qualifiedId, systemActor, type AgentKey, type Origin } from '@muster/domain';
+import { qualifiedId, onBehalfOf, type AgentKey, type Origin } from '@muster/domain';
 import { EventReader, isLogOutage, logUnavailable, Streams } from '@muster/event-store';
 import { Logger } from '@muster/logging';
 import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
@@ -52,13 +52,8 @@ export class PrefixStore implements BeforeApplicationShutdown {
     return null;
   }
 
-  private async storeWhenPossible(
-    agent: AgentKey,
-    hash: string,
-    prefix: string,
-    { correlationId, causationId }: Origin,
-  ): Promise<void> {
-    const origin = { actor: systemActor('prompts'), correlationId, causationId };
+  private async storeWhenPossible(agent: AgentKey, hash: string, prefix: string, cause: Origin): Promise<void> {
+    const origin = onBehalfOf(cause, 'prompts');
     const key = { ...agent, id: hash };
     do {
       try {

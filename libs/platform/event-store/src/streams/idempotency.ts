@@ -55,7 +55,7 @@ export class Idempotency {
   ) {}
 
   async begin(request: IdempotentRequest, since = NO_STREAM): Promise<RequestAttempt> {
-    const { actor, correlationId, idempotency } = request;
+    const { actor, correlationId, traceparent, idempotency } = request;
     if (!idempotency) return { id: this.ids.next(), origin: request };
 
     // An HMAC, because a plain hash would let a reader of the log guess a password in the body.
@@ -72,7 +72,7 @@ export class Idempotency {
     if (hasNames && !copy)
       await this.claim(spelled, request, { ...omit(claim, ['changedNothing']), meanings }, fingerprints);
 
-    const origin = { actor, correlationId, causationId: claim.requestId };
+    const origin = { actor, correlationId, traceparent, causationId: claim.requestId };
     return { id: claim.requestId, origin, claim: { ...claim, key } };
   }
 
