@@ -32,7 +32,7 @@ const THROUGH_INDEX = {
 
 /** In modules and consumers, files with these suffixes may use Nest and do I/O. Every other file is pure. */
 const IMPURE_SUFFIXES =
-  'commands|queries|controller|dto|service|projection|reactor|job|guard|strategy|decorator|feature|module';
+  'commands|queries|controller|dto|service|projection|reactor|job|guard|filter|strategy|decorator|feature|module';
 
 /** These parse, sign or verify with the help of a library, and decide nothing. */
 const NOT_DOMAIN = [
@@ -40,7 +40,7 @@ const NOT_DOMAIN = [
   'libs/modules/agent-files/src/format/**',
   'libs/modules/identity/src/authentication/token-refusals.ts',
   'libs/modules/vault/src/secrets/cipher.ts',
-  'libs/consumers/audit/src/{merkle,replay,verification}/**',
+  'libs/consumers/audit/src/{evidence,merkle,replay,verification}/**',
   'libs/consumers/audit/src/{exports/csv-rows,seals/signatures}.ts',
   'libs/consumers/feed/src/reading/read-queues.ts',
 ];

@@ -30,12 +30,88 @@ test('signs in from another name of the same server', async ({ context, muster, 
   await expect(tab).toHaveURL(`${muster.url}/w/${workspace}/runs`);
 });
 
-test('keeps a draft through the end of the session', async ({ page, context, api, muster, open }) => {
+test('finishes a sign-in in the older of two tabs, and comes back to the console from Back', async ({
+  page,
+  context,
+  muster,
+  workspace,
+}) => {
+  const newer = await context.newPage();
+  for (const [tab, path] of [
+    [page, 'runs'],
+    [newer, 'agents'],
+  ]) {
+    await tab.goto(`${muster.url}/w/${workspace}/${path}`);
+    await link(tab, 'Sign in').click();
+    await expect(field(tab, 'Password')).toBeVisible();
+  }
+  for (const [tab, heading] of [
+    [page, 'Runs'],
+    [newer, 'Agents'],
+  ]) {
+    await field(tab, 'Password').fill(muster.password);
+    await button(tab, 'Sign in').click();
+    await expect(tab.getByRole('heading', { level: 1 })).toHaveText(heading);
+  }
+  await page.goBack();
+  await settled(page);
+  await page.goto(`${muster.url}/w/`);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Presence');
+});
+
+test('says why a sign-in failed, on the sign-in page', async ({ page, muster }) => {
+  await page.goto(`${muster.url}/auth/callback?code=old&state=old`);
+  await expect(page.getByRole('alert')).toContainText('took more than ten minutes');
+  await signIn(page, muster.password);
+  await settled(page);
+});
+
+test('a sign-out in another tab hides the page and its dialog', async ({ page, context, api, open }) => {
+  await api.createAgent({ body: { name: 'scout', title: 'Scout' } });
+  await open('agents/@scout');
+  await button(page, 'More actions').click();
+  await page.getByRole('menuitem', { name: 'Clone' }).click();
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await button(other, 'Account: Local admin').click();
+  await other.getByRole('menuitem', { name: 'Sign out' }).click();
+  await expect(page.getByText('Your session has ended')).toBeVisible();
+  await expect(page.getByText(/scout|Send a token/).filter({ visible: true })).toHaveCount(0);
+});
+
+test("a member's open page follows their demotion and their removal", async ({
+  page,
+  api,
+  open,
+  become,
+  colleague,
+  workspace: ws,
+}) => {
+  await api.createAgent({ body: { name: 'scout', title: 'Scout' } });
+  await page.clock.install();
+  await open('settings/members');
+  await colleague('newcomer', 'editor');
+  await expect(row(page, 'newcomer')).toBeVisible();
+  await goTo(page, 'Presence');
+  await expect(button(page, 'Pause scout')).toBeVisible();
+  const successor = await become('auditor');
+  await expect(button(page, 'Pause scout')).toBeHidden();
+  await successor.deleteMember({ ws, subject: 'admin' });
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('You are not in this workspace');
+
+  const asked = [];
+  page.on('request', (request) => asked.push(request.url()));
+  await page.clock.runFor(60_000);
+  expect(asked).toEqual([]);
+});
+
+test('hides the page when the session ends, and keeps its draft', async ({ page, context, api, muster, open }) => {
   await api.createAgent({ body: { name: 'scout', title: 'Scout' } });
   await open('agents/@scout');
   await field(page, 'Title').fill('Senior scout');
   await context.clearCookies();
-  await button(page, 'Save').click();
+  await expect(page.getByText('Your session has ended')).toBeVisible();
+  await expect(page.getByText('scout').filter({ visible: true })).toHaveCount(0);
 
   const [tab] = await Promise.all([context.waitForEvent('page'), link(page, 'Sign in again in a new tab').click()]);
   await field(tab, 'Password').fill(muster.password);
@@ -49,25 +125,21 @@ test('keeps a draft through the end of the session', async ({ page, context, api
   expect((await api.getAgent({ id: '@scout' })).title).toBe('Senior scout');
 });
 
-/** The local provider knows one person, who here hands the workspace to another admin. */
-async function become(role, api, ws) {
+test('an auditor reads everything, and is offered no change', async ({ page, api, open, become }) => {
   await api.createAgent({ body: { name: 'scout', title: 'Scout' } });
-  await api.putMember({ ws, subject: 'successor', body: { kind: 'human', roles: ['admin'] } });
-  await api.putMember({ ws, subject: 'admin', body: { kind: 'human', roles: [role] } });
-}
-
-test('an auditor reads everything, and is offered no change', async ({ page, api, open, workspace }) => {
-  await become('auditor', api, workspace);
+  await become('auditor');
   await open('presence');
   await expect(page.getByRole('navigation', { name: 'Pages' }).getByRole('link')).toHaveText([
     'Presence',
+    'Inbox',
     'Org chart',
     'Runs',
     'Spend',
+    'Budgets',
     'Agents',
-    'Self-edits',
     'Audit',
     'Seals',
+    'Redactions',
     'Settings',
   ]);
   await expect(row(page, 'scout').getByRole('button')).toHaveCount(0);
@@ -82,9 +154,10 @@ test('an editor changes agents but not their mail, and sees changes without the 
   page,
   api,
   open,
-  workspace,
+  become,
 }) => {
-  await become('editor', api, workspace);
+  await api.createAgent({ body: { name: 'scout', title: 'Scout' } });
+  await become('editor');
   await open('audit');
   await expect(page.getByText('Your roles do not open this page')).toBeVisible();
   await goTo(page, 'Presence');
@@ -102,7 +175,7 @@ test('says what is missing, and recovers from a read that failed', async ({ page
   await open('nowhere');
   await expect(page.getByText('There is no such page')).toBeVisible();
   await open('agents/@nobody');
-  await expect(page.getByRole('alert')).toContainText('This could not be loaded');
+  await expect(page.getByText('There is no such agent')).toBeVisible();
 
   await page.route('**/v1/admin/audit/seals*', (route) => route.abort());
   await goTo(page, 'Seals');

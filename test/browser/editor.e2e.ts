@@ -64,7 +64,7 @@ test('saves what was typed on several tabs as one version, with each error at it
   await button(page, 'Save').click();
   await expect(iterations).toHaveAccessibleDescription(/256/);
 
-  await goTo(page, 'Presence');
+  await link(page, 'Presence').click();
   await confirm(page, 'Stay');
   await iterations.fill('64');
   await save(page);
@@ -101,8 +101,10 @@ test("a save that meets someone else's change shows it, and keeps what was typed
 
   await expect(page.getByRole('alert')).toContainText('Not saved');
   const conflict = page.getByRole('region', { name: 'Conflict' });
-  await expect(conflict.getByRole('insertion')).toHaveText(['Their title', 'Theirs.']);
-  await expect(conflict).toContainText('You both changed Persona.');
+  const persona = conflict.getByRole('radiogroup', { name: 'You both changed Persona' });
+  await expect(persona.locator('del, ins')).toHaveText(['Theirs.', 'Mine.']);
+  await conflict.getByText('What has changed since you began').click();
+  await expect(conflict.getByRole('insertion')).toHaveText(['Their title', 'Theirs.', 'Mine.']);
   await expect(field(page, 'Persona')).toHaveValue('Mine.');
   expect((await api.getAgent({ id })).persona).toBe('Theirs.');
 
@@ -130,7 +132,9 @@ test('compares, labels, reverts and clones versions', async ({ page, api, open }
 
   await page.getByRole('link', { name: /^Version 2/ }).click();
   await button(page, 'Remove the label production').click();
-  await expect.poll(() => api.all('listLabels', { id })).toEqual([]);
+  expect(await api.all('listLabels', { id })).toHaveLength(1);
+  await confirm(page, 'Remove');
+  expect(await api.all('listLabels', { id })).toEqual([]);
   await button(page, 'Clone').click();
   await field(page, 'Name of the clone').fill('ranger');
   await confirm(page, 'Clone');
@@ -151,6 +155,7 @@ test('sets a guardrail, issues and revokes a token, and deletes a manager', asyn
   await field(page, 'Name').fill('laptop');
   await confirm(page, 'Issue');
   await expect(page.getByRole('dialog')).toContainText('muster_');
+  await page.keyboard.press('Escape');
   await confirm(page, 'Done');
   await button(page, 'Revoke laptop').click();
   await confirm(page, 'Revoke');
@@ -199,10 +204,11 @@ test('approves one self-edit and rejects another', async ({ page, api, open, sam
   await expect(coder).toContainText('a migration had no way back');
   await expect(coder.getByRole('insertion')).toHaveText('Give every migration a tested way back.');
   await button(coder, 'Approve').click();
-  await expect(coder).toBeHidden();
+  await expect(coder).toContainText('Decided by Local admin');
   await button(reviewer, 'Reject').click();
   await field(page, 'Comment').fill('Not now.');
   await confirm(page, 'Reject');
+  await page.reload();
   await expect(page.getByText('Nothing is waiting')).toBeVisible();
 
   expect((await api.getPrompt({ id: '@sample-coder' })).prefix).toContain('Give every migration');

@@ -1,6 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
 import { connect } from 'muster';
-import { button, expect, link, settled, test } from './fixtures';
+import { button, expect, expectAccessible, link, PHONE, settled, test } from './fixtures';
+import { controlledAgent } from './scenes';
 
 const AGENT_TABS = [
   'identity',
@@ -13,64 +13,97 @@ const AGENT_TABS = [
   'mail',
   'tokens',
   'versions',
+  'releases',
   'runs',
 ];
-const SETTINGS = ['workspace', 'members', 'budget-policies', 'skills', 'models', 'runtime-profiles', 'webhooks'];
+const SETTINGS = [
+  'workspace',
+  'members',
+  'budget-policies',
+  'skills',
+  'models',
+  'runtime-profiles',
+  'git-remotes',
+  'private-agents',
+  'webhooks',
+];
 const PAGES = [
-  ...['presence', 'org-chart', 'runs', 'spend', 'agents', 'self-edits', 'import', 'audit', 'seals'],
-  'presence?asOf=2999-01-01',
+  ...['presence', 'org-chart', 'runs', 'spend', 'budgets', 'agents', 'inbox', 'import', 'audit', 'seals', 'redactions'],
+  ...['budget', 'releases', 'runs/r1'].map((tab) => `agents/@shipper/${tab}`),
   ...AGENT_TABS.map((tab) => `agents/@sample-coder/${tab}`),
   ...SETTINGS.map((tab) => `settings/${tab}`),
 ];
 
-async function seriousViolations(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+/** The controls that are too small for a finger. */
+function smallControls(page) {
+  return page.locator('button, select, summary, nav a').evaluateAll((controls) =>
+    controls
+      .filter((control) => control.checkVisibility() && !control.matches('.mantine-Pill-remove'))
+      .filter(({ offsetWidth, offsetHeight }) => Math.min(offsetWidth, offsetHeight) < 44)
+      .map((control) => control.ariaLabel ?? control.textContent),
+  );
 }
 
 const SCREENS = {
   'a laptop in the light': { colorScheme: 'light' },
-  'a phone in the dark': { colorScheme: 'dark', viewport: { width: 375, height: 740 } },
+  'a phone in the dark': { colorScheme: 'dark', viewport: PHONE },
 };
 
 for (const [screen, options] of Object.entries(SCREENS)) {
   test.describe(screen, () => {
     test.use(options);
-    test('each page fits, and has no serious violation of accessibility', async ({ page, api, open, sampleTeam }) => {
+    test('each page fits, and has no serious violation of accessibility', async ({
+      page,
+      api,
+      open,
+      sampleTeam,
+      colleague,
+      workspace,
+    }) => {
       test.slow();
       await sampleTeam();
+      const { policy } = await controlledAgent(await colleague('maintainer'), workspace);
+      await api.createAgent({ body: { name: 'diary', title: 'Diary', visibility: 'private' } });
+      await api.createGitRemote({ body: { id: 'app', url: 'https://git.example.test/app.git' } });
       const [run] = await api.all('listRuns', { status: 'completed' });
       const webhook = await api.createWebhook({
         body: { url: 'https://hooks.example.test/', enabled: false },
       });
-      for (const path of [...PAGES, `agents/${run.agentId}/runs/${run.id}`, `settings/webhooks/${webhook.id}`]) {
+      for (const path of [
+        ...PAGES,
+        `presence?asOf=${new Date().toISOString()}`,
+        `budgets?policy=${policy.id}`,
+        `agents/${run.agentId}/runs/${run.id}`,
+        `settings/webhooks/${webhook.id}`,
+      ]) {
         await open(path);
         await expect(page.getByRole('heading', { level: 1 }), path).toBeVisible();
         await expect(page.getByRole('alert'), path).toHaveCount(0);
         for (const tab of await page.getByRole('main').locator('[aria-current=page]').all())
           await expect(tab, path).toBeInViewport();
-        expect.soft(await seriousViolations(page), path).toEqual([]);
-        expect
-          .soft(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), path)
-          .toBeLessThanOrEqual(0);
+        await expectAccessible(page, path);
+        if (options.viewport) expect.soft(await smallControls(page), path).toEqual([]);
+        if (process.env.SHOTS)
+          await page.screenshot({
+            path: `${process.env.SHOTS}/${options.colorScheme}-${path.replace(/\W+/g, '_').slice(0, 34)}.png`,
+            fullPage: true,
+          });
       }
       await open('agents');
       await button(page, 'New agent').click();
       await expect(page.getByRole('dialog')).toHaveCSS('opacity', '1');
-      expect(await seriousViolations(page)).toEqual([]);
+      await expectAccessible(page);
     });
 
     test('neither step of signing in has a serious violation', async ({ page, muster }) => {
       await page.goto(muster.url);
       await expect(link(page, 'Sign in')).toBeVisible();
-      expect(await seriousViolations(page)).toEqual([]);
+      await expectAccessible(page);
       await link(page, 'Sign in').click();
       await page.getByLabel('Password').fill('a slip');
       await page.keyboard.press('Enter');
       await expect(page.getByRole('alert')).toHaveText('That is not the password.');
-      expect(await seriousViolations(page)).toEqual([]);
+      await expectAccessible(page);
     });
   });
 }
@@ -120,7 +153,8 @@ test('markup in stored text shows as text', async ({ page, api, muster, workspac
     'runs',
     'spend',
     'agents',
-    'self-edits',
+    'inbox',
+    'budgets',
     ...ofAgent,
     ...settings,
     'audit',

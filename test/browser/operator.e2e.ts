@@ -1,4 +1,4 @@
-import { button, expect, goTo, link, row, test } from './fixtures';
+import { button, expect, goTo, link, region, row, test } from './fixtures';
 
 test('presence changes and reorders with no reload', async ({ page, api, open }) => {
   await api.createAgent({ body: { name: 'archivist', title: 'Archivist' } });
@@ -45,7 +45,7 @@ test("a phone's menu works by keyboard", async ({ page, open }) => {
   await button(page, 'Menu').press('Enter');
   const menu = page.getByRole('dialog', { name: 'Pages' });
   await expect(button(menu, 'Close')).toBeFocused();
-  for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+  for (const key of ['Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Org chart');
   await expect(menu).toBeHidden();
 });
@@ -59,9 +59,18 @@ test('folds and searches an org chart of 200 agents', async ({ page, api, open }
   const workers = Array.from({ length: 190 }, (_, at) => file(`worker-${at}`, `lead-${at % 9}`));
   await api.importAgents({ body: { files: [file('chief'), ...leads, ...workers] } });
   await open('org-chart');
+  await api.patchAgent({ id: '@lead-3', body: { title: 'VP of Engineering' } });
   const shown = page.getByRole('list', { name: 'Org chart' }).getByRole('link');
   await expect(shown).toHaveCount(10);
   await button(page, 'Reports of lead-0').click();
+  await expect(shown).toHaveCount(32);
+  await link(page, 'lead-0').click();
+  await expect(region(page, 'Reports').getByRole('link')).toHaveCount(22);
+  await page.goBack();
+  await expect(shown).toHaveCount(32);
+  await page.getByRole('searchbox').fill('vp engineering');
+  await expect(shown).toHaveText(['chief', 'lead-3', ...Array(21).fill(/^worker-/)]);
+  await page.getByRole('searchbox').clear();
   await expect(shown).toHaveCount(32);
   await button(page, 'Expand all').click();
   await expect(shown).toHaveCount(200);
@@ -82,7 +91,7 @@ test('finds a failed run, and sees where the money went', async ({ page, api, op
     body: { status: 'error', costCents: 30, version: 1, error: 'Out of disk.' },
   });
   await open('runs');
-  await page.getByLabel('Status').selectOption('error');
+  await page.getByLabel('State').selectOption('failed');
   await expect(link(page, 'good')).toBeHidden();
   await link(page, 'bad').click();
   await expect(page.getByRole('alert')).toContainText('Out of disk.');

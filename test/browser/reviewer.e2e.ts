@@ -1,12 +1,13 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { button, expect, field, goTo, link, row, scratch, test } from './fixtures';
+import { button, chooseAgent, confirm, download, expect, field, goTo, link, row, scratch, test } from './fixtures';
 
 test('filters the timeline, and steps from an entry into the registry as it was', async ({ page, api, open }) => {
   const { id } = await api.createAgent({ body: { name: 'scout', title: 'Junior scout' } });
   await api.createAgent({ body: { name: 'ranger', title: 'Ranger' } });
   await api.patchAgent({ id, body: { title: 'Senior scout' } });
   await open('audit');
-  await page.getByRole('combobox', { name: 'Agent' }).selectOption('scout');
+  await chooseAgent(page, 'Agent', 'scout');
   const entries = page.getByRole('main').getByRole('listitem');
   await expect(entries).toHaveText([/ProfileEdited/, /AgentCreated/]);
   await button(entries.first(), 'Details').click();
@@ -31,16 +32,11 @@ test('filters the timeline, and steps from an entry into the registry as it was'
 });
 
 test('seals, verifies and exports, and the files verify offline', async ({ page, api, open, muster }) => {
-  async function download(control, name) {
-    const [file] = await Promise.all([page.waitForEvent('download'), control.click()]);
-    await file.saveAs(scratch(name));
-    return scratch(name);
-  }
   await api.createAgent({ body: { name: 'scout', title: 'Scout' } });
   await open('seals');
   await button(page, 'Seal now').click();
-  const seal = await download(link(page, 'Download the seal'), 'seal.json');
-  const keys = await download(link(page, 'Public keys'), 'keys.json');
+  const { path: seal } = await download(page, button(page, 'Download the seal'));
+  const { path: keys } = await download(page, button(page, 'Public keys'));
   await button(page, 'Verify now').click();
   await expect(page.getByText('The history is intact')).toBeVisible();
 
@@ -51,9 +47,51 @@ test('seals, verifies and exports, and the files verify offline', async ({ page,
 
   await goTo(page, 'Audit');
   await button(page, 'Export').click();
-  const history = await download(page.getByRole('menuitem', { name: 'Whole history as NDJSON' }), 'history.ndjson');
+  const { path: history } = await download(page, page.getByRole('menuitem', { name: 'Whole history as NDJSON' }));
   expect(readFileSync(history, 'utf8')).toContain('AgentCreated');
   await expect(muster.cli('audit', 'verify', history, '--seal', seal, '--key', keys)).resolves.toMatchObject({
     stderr: '',
   });
+});
+
+test('downloads proofs and an evidence pack, which verify offline', async ({ page, api, open, muster }) => {
+  const verify = async (path) => (await muster.cli('audit', 'verify', path)).stdout;
+  await api.issueSeal();
+  await api.createAgent({ body: { name: 'scout', title: 'Scout' } });
+  await api.reportRun({ id: '@scout', runId: 'r1', body: { status: 'completed', version: 1, costCents: 3 } });
+  await open('audit?type=AgentCreated');
+  await button(page, 'Details').click();
+  expect(await verify((await download(page, button(page, 'Download its proof'))).path)).toMatch(/^OK/);
+
+  await goTo(page, 'Seals');
+  expect(await verify((await download(page, page.getByRole('button', { name: /extends this one/ }))).path)).toMatch(
+    /^OK/,
+  );
+  await button(page, 'Evidence pack').click();
+  await chooseAgent(page.getByRole('dialog'), 'Agent', 'scout');
+  const { path } = await download(page, button(page, 'Download'));
+  execFileSync('unzip', ['-q', path, '-d', scratch('pack')]);
+  expect(readFileSync(scratch('pack', 'report.html'), 'utf8')).toContain('r1');
+  expect(await verify(scratch('pack'))).toMatch(/^OK/);
+});
+
+test('redacts a text after a dry run, and the seal from before still verifies', async ({ page, api, open }) => {
+  await api.createAgent({ body: { name: 'scout', title: 'Scout', persona: 'Ask Wilhelmina Example.' } });
+  await api.issueSeal();
+  await open('redactions');
+  await button(page, 'Redact a text').click();
+  await field(page, 'Text').fill('wilhelmina');
+  await field(page, 'Reason').fill('She asked');
+  await button(page, 'Find it').click();
+  await expect(field(page, 'Text')).toHaveAccessibleDescription(/must match exactly/);
+  await field(page, 'Text').fill('Wilhelmina Example\n');
+  await confirm(page, 'Find it');
+  await expect(page.getByRole('dialog')).toContainText('data.definition.persona');
+  expect(await api.all('listRedactions')).toEqual([]);
+  await confirm(page, 'Redact');
+  await expect(row(page, 'She asked')).toContainText('1 event');
+  expect((await api.getAgent({ id: '@scout' })).persona).toBe('Ask [redacted].');
+  await goTo(page, 'Seals');
+  await button(page, 'Verify now').click();
+  await expect(page.getByText('admin redacted 1 event: She asked')).toBeVisible();
 });

@@ -24,6 +24,13 @@ const COLLECTIONS = [
     fields: { Name: 'shell', Command: 'run' },
     edit: 'Command',
   },
+  {
+    path: 'git-remotes',
+    noun: 'remote',
+    name: 'app',
+    fields: { Id: 'app', Address: 'https://git.example.test/app' },
+    edit: 'Address',
+  },
 ];
 
 for (const { path, noun, name, fields, edit } of COLLECTIONS) {
@@ -59,6 +66,7 @@ test("shows a webhook's secret once, and replaces it", async ({ page, api, open 
   await confirm(page, 'Add');
   const secret = page.getByText(/^whsec_/);
   const first = await secret.textContent();
+  await page.keyboard.press('Escape');
   await confirm(page, 'Done');
   expect(await api.all('listWebhooks')).toMatchObject([{ enabled: false }]);
 
@@ -88,7 +96,7 @@ test("a setting's save keeps someone else's change, and shows one that it would 
   await field(page, 'Description').fill('Mine again.');
   await put('Theirs.', 'Their next body.');
   await button(page, 'Save').click();
-  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('description to "Theirs."');
+  await expect(page.getByRole('dialog').locator('del, ins')).toHaveText(['Theirs.', 'Mine again.']);
   expect(await stored()).toMatchObject({ description: 'Theirs.' });
   await confirm(page, 'Save');
   expect(await stored()).toMatchObject({ description: 'Mine again.', body: 'Their next body.' });
@@ -100,7 +108,7 @@ test('adding a member again leaves their roles alone', async ({ page, api, open,
   await button(page, 'Add member').click();
   await field(page, 'Subject').fill('group:qa ');
   await button(page, 'Add').click();
-  await expect(field(page, 'Subject')).toHaveAccessibleDescription(/Is a member already/);
+  await expect(field(page, 'Subject')).toHaveAccessibleDescription(/is a member already/);
   expect(await api.all('listMembers', { ws })).toContainEqual(
     expect.objectContaining({ subject: 'group:qa', roles: ['auditor'] }),
   );

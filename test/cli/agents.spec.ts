@@ -116,7 +116,11 @@ describe('a failure', () => {
     ['agents show nobody', 4, /no agent nobody/],
     ['self-edits approve nothing', 4, /no proposal nothing/],
     ['agents create scout', 5, /^The name scout is taken in this workspace.\n$/],
-    ['agents edit scout --title New --if-match 7', 5, /^Nothing was changed. The agent is at version 1/],
+    [
+      'agents edit scout --title New --if-match 7',
+      5,
+      /^Nothing was changed. Someone has changed the agent meanwhile: it is at version 1/,
+    ],
   ])('of `%s` has the status %i, names its cause and changes nothing', async (words, status, cause) => {
     const before = await admin.createAgent({ name: 'scout' });
     expect(await shell.run(words)).toMatchObject({ ...failure(status, cause), stdout: '' });

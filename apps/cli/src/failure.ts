@@ -100,8 +100,7 @@ function fromApiError({ status, code, message, errors }: MusterError): Failure {
     });
 
   const hints: string[] = [];
-  if (code === 'version_mismatch') message = message.replace('If-Match does not hold.', 'Nothing was changed.');
-  else if (code === 'workspace_not_found') hints.push('`muster whoami` lists your workspaces.');
+  if (code === 'workspace_not_found') hints.push('`muster whoami` lists your workspaces.');
   else if (code !== 'name_taken') {
     for (const { path, message: cause } of errors) {
       const [original, reworded] = [`${path} ${cause}`, `${FLAG_BY_PARAMETER[path] ?? path} ${cause}`];

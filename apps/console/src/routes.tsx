@@ -4,13 +4,15 @@ import { createBrowserRouter, Navigate, Outlet, type DataRouter, type RouteObjec
 import { AgentPage } from './agent/agent-page';
 import { AgentsPage } from './agents/agents-page';
 import { AuditPage } from './audit/audit-page';
+import { RedactionsPage } from './audit/redactions-page';
 import { SealsPage } from './audit/seals-page';
+import { BudgetsPage } from './budgets/budgets-page';
 import { ImportPage } from './import/import-page';
+import { InboxPage, REQUEST_KINDS } from './inbox/inbox-page';
 import { OrgChartPage } from './org-chart/org-chart-page';
 import { PresencePage } from './presence/presence-page';
 import { RunPage } from './runs/run-page';
 import { RunsPage } from './runs/runs-page';
-import { InboxPage } from './self-edits/inbox-page';
 import { useCan, useSession, workspacePath, type Permission } from './session/session';
 import { SETTINGS_TABS, SettingsPage } from './settings/settings-page';
 import { WebhookPage } from './settings/webhook-page';
@@ -43,12 +45,15 @@ const PAGES: RouteObject[] = [
     { path: 'agents', Component: AgentsPage },
     { path: 'agents/:id/:tab?', Component: AgentPage },
     { path: 'agents/:id/runs/:runId', Component: RunPage },
-    { path: 'self-edits', Component: InboxPage },
+    { path: 'budgets', Component: BudgetsPage },
+    { path: 'inbox', Component: InboxPage },
+    ...REQUEST_KINDS.map((kind) => ({ path: kind, element: <InboxPage only={kind} /> })),
   ]),
   guarded('agents:write', [{ path: 'import', Component: ImportPage }]),
   guarded('audit:read', [
     { path: 'audit', Component: AuditPage },
     { path: 'seals', Component: SealsPage },
+    { path: 'redactions', Component: RedactionsPage },
   ]),
   { path: 'settings', Component: SettingsPage, children: SETTINGS },
   { path: '*', Component: NotFound },
@@ -57,7 +62,7 @@ const PAGES: RouteObject[] = [
 /** Switching workspaces reloads the page, so links and query keys need no workspace id. */
 export function createRouter(workspaceId: string): DataRouter {
   const basename = workspacePath(workspaceId);
-  if (location.pathname === '/') history.replaceState(null, '', basename);
+  if (!location.pathname.startsWith(basename)) history.replaceState(null, '', basename);
   return createBrowserRouter([{ Component: Shell, children: [{ ErrorBoundary: ErrorPage, children: PAGES }] }], {
     basename,
   });

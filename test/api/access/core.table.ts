@@ -71,10 +71,17 @@ export const ACCESS = {
   'GET /v1/admin/agents/{id}/runs/{runId}': READERS,
   'GET /v1/admin/agents/{id}/budget': READERS,
   'GET /v1/admin/presence': READERS,
+  'GET /v1/admin/presence/counts': READERS,
+  'GET /v1/admin/private-agents': OVERSEERS,
+  'GET /v1/admin/agents/{id}/prefix': READERS,
+  'POST /v1/admin/agents/{id}/merge': WRITERS,
 };
 
 /** A valid body, for each route whose body has required fields. */
+export const QUERIES = { 'GET /v1/admin/agents/{id}/prefix': '?asOf=2999-01-01' };
+
 export const BODIES = {
+  'POST /v1/admin/agents/{id}/merge': { baseVersion: 1, title: 'Other' },
   'PUT /v1/admin/workspaces/{ws}/members/{subject}': { kind: 'human', roles: ['editor'] },
   'POST /v1/admin/agents': { name: 'another', title: 'Another' },
   'PUT /v1/admin/agents/{id}/sections': { items: [] },

@@ -5,6 +5,7 @@ const SUBSCRIBERS = 'admin auditor subscriber';
 export const ACCESS = {
   'GET /v1/admin/audit': OVERSEERS,
   'GET /v1/admin/audit/export': OVERSEERS,
+  'GET /v1/admin/audit/evidence': OVERSEERS,
   'POST /v1/admin/audit/seals': OVERSEERS,
   'GET /v1/admin/audit/seals': OVERSEERS,
   'GET /v1/admin/audit/seals/{sealId}': OVERSEERS,
@@ -34,7 +35,10 @@ export const ACCESS = {
 
 const IDLE_WEBHOOK = { url: 'https://receiver.invalid/', enabled: false };
 
-export const QUERIES = { 'GET /v1/admin/audit/proofs': '?from={sealId}&to={sealId}' };
+export const QUERIES = {
+  'GET /v1/admin/audit/evidence': '?agentId={id}',
+  'GET /v1/admin/audit/proofs': '?from={sealId}&to={sealId}',
+};
 
 export const BODIES = {
   'POST /v1/admin/audit/redactions': { text: 'is nowhere', reason: 'A test' },

@@ -75,7 +75,7 @@ export async function history(session: Session, ref: string, { limit }: { limit:
       VERSION: ({ version }) => String(version),
       TIME: (version) => time(version.time),
       CAUSE: ({ cause, revertedTo }) => (revertedTo === null ? cause : `${cause} to ${revertedTo}`),
-      AUTHOR: ({ author }) => author.name,
+      AUTHOR: ({ author, proposedBy }) => (proposedBy ? `${proposedBy.name}, approved by ${author.name}` : author.name),
       CHANGE: changeOf,
     },
     'It has no versions.',

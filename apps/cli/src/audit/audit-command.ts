@@ -12,7 +12,7 @@ import {
 } from '../arguments';
 import { withSession } from '../connection/session';
 import { Failure } from '../failure';
-import type { EvidenceOptions } from './evidence/pack';
+import type { EvidenceOptions } from './evidence/write-pack';
 import { exportHistory, getProof, issueSeal, listEntries, listKeys, listSeals, verifyOnServer } from './online';
 import { listRedactions, redact } from './redactions';
 

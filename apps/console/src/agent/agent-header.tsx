@@ -1,4 +1,4 @@
-import { ActionIcon, Button, Menu, Text } from '@mantine/core';
+import { ActionIcon, Button, Menu } from '@mantine/core';
 import {
   IconArchive,
   IconCopy,
@@ -10,12 +10,11 @@ import {
 } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router';
-import { AgentDetail, useAgentChoices, useAllAgents } from '../agents/agent-link';
+import { AgentDetail } from '../agents/agent-link';
+import { DeleteDialog } from '../agents/delete-dialog';
 import { Lifecycle, usePause } from '../agents/states';
+import { useDownload, useFetchBlob } from '../api/downloads';
 import { useAction } from '../api/mutations';
-import { useDownloadUrl } from '../api/queries';
-import { SelectField } from '../forms/fields';
-import { FormDialog } from '../forms/form-dialog';
 import { useAsOf } from '../past/as-of';
 import { PastButton } from '../past/time-control';
 import { useCan, useSession } from '../session/session';
@@ -29,6 +28,7 @@ export function AgentHeader({ agent }: { agent: Agent }): ReactNode {
   const { name, title, version, reportsTo, clonedFrom, deletedAt } = agent;
   const [asOf] = useAsOf();
   const canWrite = useCan('agents:write');
+  const canAudit = useCan('audit:read');
   const pause = usePause(agent.id, name, agent);
   return (
     <PageHeader
@@ -54,6 +54,16 @@ export function AgentHeader({ agent }: { agent: Agent }): ReactNode {
           {pause.verb}
         </Button>
       )}
+      {canAudit && (
+        <Button
+          component={Link}
+          to={`/audit?agentId=${agent.id}`}
+          variant="default"
+          leftSection={<IconListDetails size={16} />}
+        >
+          Audit trail
+        </Button>
+      )}
       {!deletedAt && !asOf && <MoreActions agent={agent} />}
     </PageHeader>
   );
@@ -63,8 +73,7 @@ function MoreActions({ agent }: { agent: Agent }): ReactNode {
   const { id, name } = agent;
   const { api } = useSession();
   const canWrite = useCan('agents:write');
-  const canAudit = useCan('audit:read');
-  const downloadUrl = useDownloadUrl();
+  const [download, fetchBlob, navigate] = [useDownload(), useFetchBlob(), useNavigate()];
   const [dialog, setDialog] = useState<'clone' | 'delete'>();
   const close = (): void => setDialog(undefined);
   const isArchived = agent.lifecycleStatus === 'archived';
@@ -80,18 +89,11 @@ function MoreActions({ agent }: { agent: Agent }): ReactNode {
         </Menu.Target>
         <Menu.Dropdown>
           <Menu.Item
-            component="a"
-            href={downloadUrl(`agents/${id}/agents-md`)}
-            download={`${name}.md`}
+            onClick={() => download.run({ name: `${name}.md`, load: () => fetchBlob(`agents/${id}/agents-md`) })}
             leftSection={<IconDownload size={16} />}
           >
             Download as Markdown
           </Menu.Item>
-          {canAudit && (
-            <Menu.Item component={Link} to={`/audit?agentId=${id}`} leftSection={<IconListDetails size={16} />}>
-              Audit trail
-            </Menu.Item>
-          )}
           {canWrite && (
             <>
               <Menu.Item leftSection={<IconCopy size={16} />} onClick={() => setDialog('clone')}>
@@ -111,33 +113,7 @@ function MoreActions({ agent }: { agent: Agent }): ReactNode {
         </Menu.Dropdown>
       </Menu>
       {dialog === 'clone' && <CloneDialog agent={agent} version={agent.version} onClose={close} />}
-      {dialog === 'delete' && <DeleteDialog agent={agent} onClose={close} />}
+      {dialog === 'delete' && <DeleteDialog agent={agent} onDone={() => void navigate('/agents')} onClose={close} />}
     </>
-  );
-}
-
-function DeleteDialog({ agent: { id, name, reportsTo }, onClose }: { agent: Agent; onClose: () => void }): ReactNode {
-  const { api } = useSession();
-  const navigate = useNavigate();
-  const hasReports = useAllAgents().some((other) => other.reportsTo === id && !other.deletedAt);
-  const managers = useAgentChoices(id);
-  return (
-    <FormDialog
-      title={`Delete ${name}?`}
-      action="Delete"
-      isDestructive
-      initial={{ reassignTo: reportsTo ?? 'none' }}
-      submit={({ reassignTo }) => api.deleteAgent({ id, reassignTo: hasReports ? reassignTo : undefined })}
-      done={`Deleted ${name}`}
-      onDone={() => void navigate('/agents')}
-      onClose={onClose}
-    >
-      <Text>
-        This frees its name and ends its tokens, and cannot be undone. Its versions, runs and spend stay on record.
-      </Text>
-      {hasReports && (
-        <SelectField path="reassignTo" label="Its reports go to" choices={{ none: 'Nobody', ...managers }} />
-      )}
-    </FormDialog>
   );
 }

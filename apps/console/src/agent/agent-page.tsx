@@ -1,7 +1,7 @@
-import { Center, Stack } from '@mantine/core';
-import { IconAlertCircle, IconHistory, IconPencil } from '@tabler/icons-react';
+import { Button, Center, Stack } from '@mantine/core';
+import { IconAlertCircle, IconHistory, IconLock, IconPencil } from '@tabler/icons-react';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
-import { Navigate, useLocation, useNavigate, useParams } from 'react-router';
+import { Link, Navigate, useLocation, useNavigate, useParams } from 'react-router';
 import { agentPath } from '../agents/agent-link';
 import { useApiQuery } from '../api/queries';
 import { hasStatus } from '../api/query-client';
@@ -9,6 +9,7 @@ import { fieldErrorsOf, FormContext, useFocusOnError } from '../forms/form';
 import { AgentGuardrails } from '../guardrails/guardrails';
 import { useAsOf, useAsOfSearch } from '../past/as-of';
 import { PastButton, TimeControl } from '../past/time-control';
+import { ReleasesTab } from '../releases/releases-tab';
 import { RunList } from '../runs/runs-page';
 import { useCan, useSession, type Permission } from '../session/session';
 import { NotFound } from '../shell/error-pages';
@@ -19,6 +20,7 @@ import { Warnings } from '../ui/notice';
 import { AgentHeader } from './agent-header';
 import classes from './agent.module.css';
 import { BudgetTab } from './budget-tab';
+import { Conflict } from './conflict';
 import { useDraft, type Agent } from './draft';
 import { tabOf } from './field-labels';
 import { IdentityTab } from './identity-tab';
@@ -27,7 +29,7 @@ import { MailTab } from './mail-tab';
 import { ModelTab } from './model-tab';
 import { PolicyTab } from './policy-tab';
 import { PromptPreview } from './prompt-preview';
-import { Conflict, SaveBar } from './save-bar';
+import { SaveBar } from './save-bar';
 import { SkillsTab } from './skills-tab';
 import { TokensTab } from './tokens-tab';
 import { VersionsTab } from './versions-tab';
@@ -39,6 +41,8 @@ interface Tab {
   isWide?: boolean;
   /** Hidden when viewing the past, because its data is not versioned. */
   isPresentOnly?: boolean;
+  /** Hidden for a deleted agent, because its data went with it. */
+  endsWithAgent?: boolean;
   permission?: Permission;
 }
 
@@ -49,10 +53,11 @@ const TABS: Record<string, Tab> = {
   model: { label: 'Model', View: ModelTab },
   budget: { label: 'Budget', View: BudgetTab },
   policy: { label: 'Runtime policy', View: PolicyTab },
-  guardrails: { label: 'Guardrails', View: AgentGuardrails, isPresentOnly: true },
+  guardrails: { label: 'Guardrails', View: AgentGuardrails, isPresentOnly: true, endsWithAgent: true },
   mail: { label: 'Mail', View: MailTab },
-  tokens: { label: 'Tokens', View: TokensTab, isPresentOnly: true, permission: 'settings:read' },
+  tokens: { label: 'Tokens', View: TokensTab, isPresentOnly: true, endsWithAgent: true, permission: 'settings:read' },
   versions: { label: 'Versions', View: VersionsTab, isWide: true },
+  releases: { label: 'Releases', View: ReleasesTab, isWide: true, isPresentOnly: true, endsWithAgent: true },
   runs: {
     label: 'Runs',
     View: ({ agent }) => <RunList agentId={agent.id} />,
@@ -78,10 +83,25 @@ export function AgentPage(): ReactNode {
             <PastButton />
           </Center>
         </>
+      ) : hasStatus(agent.error, 404) ? (
+        <NoSuchAgent />
       ) : (
         <Loaded from={agent}>{(found) => <Editor key={`${found.id} ${asOf ?? ''}`} agent={found} />}</Loaded>
       )}
     </>
+  );
+}
+
+function NoSuchAgent(): ReactNode {
+  const action = useCan('settings:read') && (
+    <Button component={Link} to="/settings/private-agents" variant="default">
+      See the private agents
+    </Button>
+  );
+  return (
+    <Empty icon={IconLock} title="There is no such agent" action={action}>
+      Or it is private to someone else.
+    </Empty>
   );
 }
 
@@ -101,10 +121,13 @@ function Editor({ agent }: { agent: Agent }): ReactNode {
   useEffect(() => showError(), [draft.error]);
 
   const tabs = Object.entries(TABS).filter(
-    ([, { permission, isPresentOnly }]) =>
-      (!permission || permissions.includes(permission)) && !(asOfSearch && isPresentOnly),
+    ([, { permission, isPresentOnly, endsWithAgent }]) =>
+      (!permission || permissions.includes(permission)) &&
+      !(asOfSearch && isPresentOnly) &&
+      !(agent.deletedAt && endsWithAgent),
   );
   const current = tabs.find(([name]) => name === tab)?.[1];
+  if (!current && Object.hasOwn(TABS, tab)) return <Navigate to={agentPath(agent.id) + asOfSearch} replace />;
   const tabIcon = (name: string): ReactNode =>
     tabsWithErrors.includes(name) ? (
       <IconAlertCircle size={14} color="var(--bad)" role="img" aria-label="has an error" />
@@ -138,7 +161,7 @@ function Editor({ agent }: { agent: Agent }): ReactNode {
         </Stack>
         {!current?.isWide && !agent.deletedAt && <PromptPreview agent={agent} hasDraft={draft.changed.length > 0} />}
       </div>
-      {draft.changed.length > 0 && <SaveBar draft={draft} />}
+      {draft.changed.length > 0 && <SaveBar draft={draft} readOnly={readOnly} />}
     </>
   );
 }

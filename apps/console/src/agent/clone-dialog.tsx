@@ -5,7 +5,7 @@ import { useNavigate } from 'react-router';
 import { agentPath } from '../agents/agent-link';
 import { TextField } from '../forms/fields';
 import { FormDialog } from '../forms/form-dialog';
-import { withValue } from '../forms/paths';
+import { valueAt, withValue } from '../forms/paths';
 import { useCan, useSession } from '../session/session';
 import type { Agent } from './draft';
 
@@ -22,10 +22,11 @@ export function CloneDialog({ agent: { id, name }, version: n, onClose }: Versio
 
   async function withoutAdminFields(): Promise<Partial<Schemas['CloneFields']>> {
     const { runtime_policy: policy } = (await api.getVersion({ id, n })).agent;
+    const elevated = 'interaction.elevated_telegram_user_ids';
     return {
       mail: null,
       budgetPolicyId: null,
-      runtime_policy: withValue(policy, 'interaction.elevated_telegram_user_ids', undefined),
+      ...(valueAt(policy, elevated) !== undefined && { runtime_policy: withValue(policy, elevated, undefined) }),
     };
   }
 

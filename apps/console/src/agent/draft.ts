@@ -2,11 +2,9 @@ import type { Schemas } from '@muster/client';
 import { useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useApiMutation } from '../api/mutations';
-import { hasStatus } from '../api/query-client';
-import { deepEqual, withValue } from '../forms/paths';
+import { deepEqual, valueAt, withValue } from '../forms/paths';
 import { useSession } from '../session/session';
 import { FIELDS, type Field } from './field-labels';
-import { rebase } from './rebase';
 
 export type Agent = Schemas['AgentView'];
 
@@ -19,7 +17,8 @@ export interface Draft {
   isOutdated: boolean;
   set: (path: string, value: unknown) => void;
   discard: () => void;
-  rebaseOnLatest: () => void;
+  /** Goes on from the server's merge of this draft with a newer version. */
+  adopt: (merged: Schemas['MergedDraft']) => void;
   save: (message: string) => void;
   isSaving: boolean;
   error: Error | null;
@@ -27,6 +26,15 @@ export interface Draft {
 
 function changedFields(base: Agent, values: Agent): Field[] {
   return (Object.keys(FIELDS) as Field[]).filter((field) => !deepEqual(base[field], values[field]));
+}
+
+export function changesIn({ base, values }: Pick<Draft, 'base' | 'values'>): Schemas['AgentChanges'] {
+  const body: Schemas['AgentChanges'] = Object.fromEntries(
+    changedFields(base, values).map((field) => [field, values[field]]),
+  );
+  if (body.runtime_policy && Object.keys(body.runtime_policy).length > 0)
+    body.runtime_policy = { ...body.runtime_policy, version: 1 };
+  return body;
 }
 
 /** Tracks unsaved edits. While there are none, the page follows the latest version. */
@@ -38,24 +46,23 @@ export function useDraft(latest: Agent): Draft {
   const { base, values } = edits ?? untouched;
   const changed = changedFields(base, values);
 
-  const write = useApiMutation(async (message: string) => {
-    const body: Schemas['AgentChanges'] = Object.fromEntries(changed.map((field) => [field, values[field]]));
-    if (body.runtime_policy && Object.keys(body.runtime_policy).length > 0)
-      body.runtime_policy = { ...body.runtime_policy, version: 1 };
-    try {
+  const write = useApiMutation(
+    async (message: string) => {
+      const body = changesIn({ base, values });
       const saved = await api.putAgent({ id: base.id, body }, { ifMatch: base.version, message: message || undefined });
       queries.setQueriesData<Agent>({ queryKey: ['getAgent'] }, (old) => (old === latest ? saved : old));
       // Edits made while the save was in flight become a new draft.
       setEdits((current) =>
         !current || current.values === values
           ? undefined
-          : { base: saved, values: rebase(values, current.values, saved).values },
+          : {
+              base: saved,
+              values: { ...saved, ...(changesIn({ base: values, values: current.values }) as Partial<Agent>) },
+            },
       );
-    } catch (error) {
-      if (hasStatus(error, 412)) await queries.invalidateQueries({ queryKey: ['getAgent'] });
-      throw error;
-    }
-  }, 'Saved');
+    },
+    { done: 'Saved' },
+  );
 
   return {
     base,
@@ -72,14 +79,15 @@ export function useDraft(latest: Agent): Draft {
       setEdits(undefined);
       write.reset();
     },
-    rebaseOnLatest() {
-      const merged = rebase(base, values, latest).values;
-      setEdits(changedFields(latest, merged).length > 0 ? { base: latest, values: merged } : undefined);
+    adopt({ agent, changes }) {
+      // A password is no part of a version, so the merge does not return it.
+      const password = valueAt(values, 'mail.password');
+      const fields = { ...agent, ...changes } as Agent;
+      const merged = password ? withValue(fields, 'mail.password', password) : fields;
+      setEdits(changedFields(agent, merged).length > 0 ? { base: agent, values: merged } : undefined);
       write.reset();
     },
-    save(message) {
-      if (!write.isPending) write.mutate(message);
-    },
+    save: (message) => write.mutate(message),
     isSaving: write.isPending,
     error: write.error,
   };

@@ -1,6 +1,7 @@
 import { Group, Text, TextInput } from '@mantine/core';
 import { IconPlus, IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { AgentList } from '../agents/agent-list';
 import { BasicFields } from '../agents/basic-fields';
 import {
   AutocompleteField,
@@ -11,8 +12,9 @@ import {
   TextareaField,
   TextField,
 } from '../forms/fields';
-import { useField } from '../forms/form';
+import { fieldError, useField } from '../forms/form';
 import { FormDialogButton } from '../forms/form-dialog';
+import { useAsOf } from '../past/as-of';
 import { useSession } from '../session/session';
 import { IconButton } from '../ui/icon-button';
 import { Panel } from '../ui/panel';
@@ -28,6 +30,7 @@ const SELF_EDITABLE = {
 
 export function IdentityTab({ agent }: { agent: Agent }): ReactNode {
   const isCreator = useSession().me.subject === agent.createdBy.id;
+  const [asOf] = useAsOf();
   const mayPropose = useField<boolean>('selfEdit.enabled').value;
   return (
     <>
@@ -44,6 +47,9 @@ export function IdentityTab({ agent }: { agent: Agent }): ReactNode {
           />
           <TextField path="agentMdPath" label="File path" />
         </FieldGrid>
+      </Panel>
+      <Panel title="Reports">
+        <AgentList filter={{ reportsTo: agent.id, asOf }} none="No agent reports to it." />
       </Panel>
       <Traits />
       <Panel title="Self-edits" about="A proposal changes nothing until a person approves it.">
@@ -76,7 +82,10 @@ function Traits(): ReactNode {
       title="Add a trait"
       action="Add"
       initial={{ key: '', text: '' }}
-      submit={({ key, text }) => {
+      submit={({ key: typed, text }) => {
+        const key = typed.trim();
+        if (Object.hasOwn(traits, key))
+          return Promise.reject(fieldError('key', `${key} is a trait already. Edit it in the list.`));
         set({ ...traits, [key]: text });
         return Promise.resolve();
       }}

@@ -5,10 +5,12 @@ import { useRef, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { TextareaField, TextField } from '../forms/fields';
 import { useField } from '../forms/form';
+import { FileList } from '../import/file-list';
 import { IconButton } from '../ui/icon-button';
 import { Panel } from '../ui/panel';
+import type { Agent } from './draft';
 
-export function InstructionsTab(): ReactNode {
+export function InstructionsTab({ agent }: { agent: Agent }): ReactNode {
   return (
     <>
       <Panel title="Voice">
@@ -28,6 +30,11 @@ export function InstructionsTab(): ReactNode {
         />
       </Panel>
       <Sections />
+      {agent.companionFiles.length > 0 && (
+        <Panel title="Companion files" about="They came with the agent's file, and change only by an import.">
+          <FileList files={agent.companionFiles} />
+        </Panel>
+      )}
     </>
   );
 }

@@ -3,11 +3,13 @@ import { useFullList } from '../api/queries';
 import { AutocompleteField, FieldGrid, SelectField, SwitchField } from '../forms/fields';
 import { useField } from '../forms/form';
 import { NumberField } from '../forms/number-fields';
+import { useAsOf } from '../past/as-of';
 import { Panel } from '../ui/panel';
 
 export function ModelTab(): ReactNode {
-  const models = useFullList('listModels', {}).data ?? [];
-  const profiles = useFullList('listRuntimeProfiles', {}).data ?? [];
+  const [asOf] = useAsOf();
+  const models = useFullList('listModels', { asOf }).data ?? [];
+  const profiles = useFullList('listRuntimeProfiles', { asOf }).data ?? [];
   const provider = useField<string | null>('adapterId').value;
   const model = useField<string | null>('modelId').value;
   const offered = models.filter(({ adapterId }) => !provider || adapterId === provider);

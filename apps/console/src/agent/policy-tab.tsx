@@ -13,7 +13,7 @@ import type { Agent } from './draft';
 
 export function PolicyTab({ agent }: { agent: Agent }): ReactNode {
   const [asOf] = useAsOf();
-  const effective = useApiQuery('getRuntimePolicy', { id: agent.id }, { enabled: !asOf }).data;
+  const effective = useApiQuery('getRuntimePolicy', { id: agent.id }, { enabled: !asOf && !agent.deletedAt }).data;
   const policy = useField<object>('runtime_policy');
   const direct = useField<string | undefined>('runtime_policy.app.direct_completion.mode').value;
   const isAdmin = useCan('settings:write');

@@ -1,7 +1,9 @@
 import { Group, Text } from '@mantine/core';
+import type { Schemas } from '@muster/client';
 import { IconBolt, IconRefresh } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useApiQuery } from '../api/queries';
+import { useAsOf } from '../past/as-of';
 import { count } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
@@ -12,13 +14,15 @@ import classes from './agent.module.css';
 import type { Agent } from './draft';
 
 export function PromptPreview({ agent: { id, version }, hasDraft }: { agent: Agent; hasDraft: boolean }): ReactNode {
-  const prompt = useApiQuery('getPrompt', { id, version }, { keepPrevious: true });
+  const [asOf] = useAsOf();
+  const present = useApiQuery('getPrompt', { id, version }, { enabled: !asOf, keepPrevious: true });
+  const past = useApiQuery('getPastPrefix', { id, asOf: asOf ?? '' }, { enabled: !!asOf });
   return (
     <Panel
       title="Prompt"
-      about={`What a runtime gets for version ${version}.${hasDraft ? ' Save to see your changes in it.' : ''}`}
+      about={`What a runtime ${asOf ? 'got' : 'gets'} for version ${version}.${hasDraft ? ' Save to see your changes in it.' : ''}`}
     >
-      <Loaded from={prompt}>
+      <Loaded<Schemas['PastPrefix'] & { suffix?: string }> from={asOf ? past : present}>
         {({ prefix, prefixHash, suffix, truncation }) => (
           <>
             {truncation && (
@@ -37,12 +41,14 @@ export function PromptPreview({ agent: { id, version }, hasDraft }: { agent: Age
                 </Group>
                 <Preformatted>{prefix}</Preformatted>
               </div>
-              <div role="group" aria-label="Suffix">
-                <div>
-                  <Status label="Changes between runs" tone="quiet" icon={IconRefresh} />
+              {suffix && (
+                <div role="group" aria-label="Suffix">
+                  <div>
+                    <Status label="Changes between runs" tone="quiet" icon={IconRefresh} />
+                  </div>
+                  <Preformatted>{suffix}</Preformatted>
                 </div>
-                <Preformatted>{suffix}</Preformatted>
-              </div>
+              )}
             </div>
           </>
         )}

@@ -1,16 +1,12 @@
 import { Button, Group, Paper, Stack, Text, TextInput } from '@mantine/core';
-import { useEffect, useRef, useState, type ReactNode, type SubmitEvent } from 'react';
+import { useState, type ReactNode, type SubmitEvent } from 'react';
 import { useBeforeUnload, useBlocker, type Location } from 'react-router';
-import { useApiQuery } from '../api/queries';
-import { hasStatus } from '../api/query-client';
-import { DiffView } from '../diff/diff-view';
+import { hasStatus, messageOf } from '../api/query-client';
 import { Dialog } from '../ui/dialog';
-import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import classes from './agent.module.css';
-import type { Agent, Draft } from './draft';
+import type { Draft } from './draft';
 import { fieldLabel } from './field-labels';
-import { rebase } from './rebase';
 
 /** A draft survives navigation while this key (the agent and `asOf`) stays the same. */
 function draftKey({ pathname, search }: Location): string {
@@ -18,7 +14,7 @@ function draftKey({ pathname, search }: Location): string {
 }
 
 /** Also asks for confirmation before the user leaves with unsaved changes. */
-export function SaveBar({ draft }: { draft: Draft }): ReactNode {
+export function SaveBar({ draft, readOnly }: { draft: Draft; readOnly: boolean }): ReactNode {
   const [message, setMessage] = useState('');
   const blocker = useBlocker(
     ({ currentLocation, nextLocation }) => draftKey(currentLocation) !== draftKey(nextLocation),
@@ -44,7 +40,7 @@ export function SaveBar({ draft }: { draft: Draft }): ReactNode {
           <Notice tone="bad">
             {hasStatus(draft.error, 412)
               ? 'Not saved: this agent has changed. Settle the conflict first.'
-              : draft.error.message}
+              : messageOf(draft.error)}
           </Notice>
         )}
         <Group gap="xs">
@@ -62,7 +58,7 @@ export function SaveBar({ draft }: { draft: Draft }): ReactNode {
           <Button variant="default" onClick={draft.discard}>
             Discard
           </Button>
-          <Button type="submit" loading={draft.isSaving}>
+          <Button type="submit" disabled={readOnly} loading={draft.isSaving}>
             Save
           </Button>
         </Group>
@@ -81,39 +77,5 @@ export function SaveBar({ draft }: { draft: Draft }): ReactNode {
         </Dialog>
       )}
     </Paper>
-  );
-}
-
-export function Conflict({ draft, latest }: { draft: Draft; latest: Agent }): ReactNode {
-  const version = { id: latest.id, n: latest.version };
-  const diff = useApiQuery('diffVersions', { ...version, from: draft.base.version });
-  const author = useApiQuery('getVersion', version).data?.author.name ?? 'Someone';
-  const { conflicts } = rebase(draft.base, draft.values, latest);
-  const region = useRef<HTMLElement>(null);
-  // Take the focus only after a failed save, never while the user is typing.
-  useEffect(() => {
-    if (draft.error) region.current?.focus();
-  }, [draft.error]);
-
-  return (
-    <section ref={region} tabIndex={-1} aria-label="Conflict">
-      <Notice tone="warn" title={`${author} saved version ${latest.version} while you were editing`}>
-        <Stack gap="sm">
-          <Text>What you typed is still here, and is not saved. This has changed since you began:</Text>
-          <Loaded from={diff}>{(theirs) => <DiffView diff={theirs} />}</Loaded>
-          <Text>
-            {conflicts.length > 0
-              ? `You both changed ${conflicts.map(fieldLabel).join(', ')}. If you keep your changes, yours replace theirs there.`
-              : 'You changed different things, so both can be kept.'}
-          </Text>
-          <Group gap="xs">
-            <Button onClick={draft.rebaseOnLatest}>Keep my changes</Button>
-            <Button variant="default" onClick={draft.discard}>
-              Drop my changes
-            </Button>
-          </Group>
-        </Stack>
-      </Notice>
-    </section>
   );
 }

@@ -4,12 +4,14 @@ import type { ReactNode } from 'react';
 import { useFullList } from '../api/queries';
 import { TagsField } from '../forms/fields';
 import { useField } from '../forms/form';
+import { useAsOf } from '../past/as-of';
 import { SkillDocumentFields } from '../settings/skills';
 import { Panel } from '../ui/panel';
 import { TwoLines } from '../ui/text';
 
 export function SkillsTab(): ReactNode {
-  const library = useFullList('listSkills', {}).data ?? [];
+  const [asOf] = useAsOf();
+  const library = useFullList('listSkills', { asOf }).data ?? [];
   const { value: slugs, readOnly } = useField<string[]>('skills');
   const { value: own, set: setOwn } = useField<Schemas['OwnSkill'][]>('ownSkills');
   const shared = library.filter((skill) => skill.shared && !slugs.includes(skill.id));

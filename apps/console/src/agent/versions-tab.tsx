@@ -3,12 +3,12 @@ import type { Schemas } from '@muster/client';
 import { IconTag } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { useAction } from '../api/mutations';
 import { useApiQuery, useFullList, usePagedList } from '../api/queries';
 import { DiffView } from '../diff/diff-view';
 import { AutocompleteField } from '../forms/fields';
 import { ConfirmDialog, FormDialogButton } from '../forms/form-dialog';
 import { useAsOf } from '../past/as-of';
+import { AWAITS_REVIEW, RemoveLabelDialog } from '../releases/label-dialogs';
 import { useCan, useSession } from '../session/session';
 import { DialogButton } from '../ui/dialog';
 import { dateAndTime } from '../ui/format';
@@ -18,6 +18,7 @@ import { Status } from '../ui/status';
 import { Time } from '../ui/time';
 import { useParam } from '../ui/url-state';
 import classes from './agent.module.css';
+import { authorOf } from './authors';
 import { CloneDialog, type VersionDialogProps } from './clone-dialog';
 import type { Agent } from './draft';
 import { fieldLabel } from './field-labels';
@@ -63,7 +64,7 @@ export function VersionsTab({ agent }: { agent: Agent }): ReactNode {
                   </Group>
                   <Text lineClamp={2}>{each.message ?? summaryOf(each)}</Text>
                   <Text size="xs" c="dimmed">
-                    {each.author.name} · <Time at={each.time} />
+                    {authorOf(each)} · <Time at={each.time} />
                   </Text>
                 </Link>
               ))
@@ -83,22 +84,18 @@ interface Props {
 
 function VersionPanel({ agent, n, labels, others }: Props & { others: Version[] }): ReactNode {
   const { id } = agent;
-  const { api } = useSession();
   const canWrite = useCan('agents:write') && !agent.deletedAt;
   const [from, setFrom] = useParam('from');
   const version = useApiQuery('getVersion', { id, n }).data;
   const diff = useApiQuery('diffVersions', { id, n, from: Number(from) || undefined });
-  const unlabel = useAction(
-    (label: string) => api.deleteLabel({ id, label }),
-    (pending) => (pending ? AWAITS_REVIEW : 'Label removed'),
-  );
+  const [removing, setRemoving] = useState<Schemas['Label']>();
   const choices = others
     .filter((other) => other.version !== n)
     .map((other) => ({ value: String(other.version), label: `Compared with version ${other.version}` }));
   return (
     <Panel
       title={`Version ${n}`}
-      about={version && `${summaryOf(version)} · ${version.author.name} · ${dateAndTime(version.time)}`}
+      about={version && `${summaryOf(version)} · ${authorOf(version)} · ${dateAndTime(version.time)}`}
       action={canWrite && <Actions agent={agent} n={n} labels={labels} />}
     >
       {version?.message && <Text>{version.message}</Text>}
@@ -113,24 +110,25 @@ function VersionPanel({ agent, n, labels, others }: Props & { others: Version[] 
           />
         )}
         {labels.map(
-          ({ label, version: target }) =>
-            target === n && (
+          (each) =>
+            each.version === n && (
               <Pill
-                key={label}
+                key={each.label}
                 withRemoveButton={canWrite}
-                onRemove={() => unlabel.run(label)}
+                onRemove={() => setRemoving(each)}
                 removeButtonProps={{
-                  'aria-label': `Remove the label ${label}`,
+                  'aria-label': `Remove the label ${each.label}`,
                   'aria-hidden': false,
                   tabIndex: 0,
                 }}
               >
-                {label}
+                {each.label}
               </Pill>
             ),
         )}
       </Group>
       <Loaded from={diff}>{(changes) => <DiffView diff={changes} />}</Loaded>
+      {removing && <RemoveLabelDialog id={id} label={removing} onClose={() => setRemoving(undefined)} />}
     </Panel>
   );
 }
@@ -151,7 +149,7 @@ function Actions({ agent, n, labels }: Props): ReactNode {
         <AutocompleteField
           path="label"
           label="Label"
-          description="Runtimes can ask for the prompt by it. A label in use moves here."
+          description="Runtimes can ask for the prompt by it. A label in use moves here, and its canary ends."
           suggestions={labels.map(({ label }) => label)}
           required
           data-autofocus
@@ -169,25 +167,30 @@ function Actions({ agent, n, labels }: Props): ReactNode {
   );
 }
 
-const AWAITS_REVIEW = 'The label is protected. It moves once a second person approves.';
-
 function RevertDialog({ agent: { id, version: latest }, version: n, onClose }: VersionDialogProps): ReactNode {
   const { api } = useSession();
   const diff = useApiQuery('diffVersions', { id, n, from: latest });
   const [allowCapRaise, setAllowCapRaise] = useState(false);
   const isAdmin = useCan('settings:write');
+  const isSame = diff.data && diff.data.fields.length + diff.data.sections.length === 0;
   return (
     <ConfirmDialog
       title={`Revert to version ${n}?`}
       size="xl"
       action="Revert"
-      done={`Reverted to version ${n}`}
+      isDisabled={isSame !== false}
+      done={({ version }: Agent) => (version > latest ? `Reverted to version ${n}` : 'Nothing needed to change')}
       submit={() => api.revertAgent({ id, n, body: { allowCapRaise } }, { ifMatch: latest })}
       onClose={onClose}
     >
-      <Text>This makes version {latest + 1}, with these changes. No version is lost.</Text>
+      {isSame && (
+        <Text>
+          Version {latest} already equals version {n}, so there is nothing to revert.
+        </Text>
+      )}
+      {isSame === false && <Text>This makes version {latest + 1}, with these changes. No version is lost.</Text>}
       <Loaded from={diff}>{(changes) => <DiffView diff={changes} />}</Loaded>
-      {isAdmin && (
+      {isAdmin && !isSame && (
         <Checkbox
           label="Allow this to raise or remove a spending cap"
           checked={allowCapRaise}

@@ -1,41 +1,27 @@
 import { Anchor, Group, Text } from '@mantine/core';
-import type { Schemas } from '@muster/client';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { useFullList } from '../api/queries';
 import { useAsOfSearch } from '../past/as-of';
 import { Avatar } from '../ui/avatar';
 import classes from '../ui/ui.module.css';
+import { labelOf, useAgentName } from './agent-names';
 
 export function agentPath(id: string, ...rest: string[]): string {
   return ['', 'agents', id, ...rest].map(encodeURIComponent).join('/');
 }
 
-/** Includes deleted agents, so that old references still show a name. */
-export function useAllAgents(): Schemas['AgentSummary'][] {
-  return useFullList('listAgents', { includeDeleted: true }).data ?? [];
-}
-
-/** Names by id, without deleted agents. */
-export function useAgentChoices(except?: string): Record<string, string> {
-  return Object.fromEntries(
-    useAllAgents().flatMap(({ id, name, deletedAt }) => (deletedAt || id === except ? [] : [[id, name]])),
-  );
-}
-
 export function AgentLink({ id }: { id: string }): ReactNode {
-  const agent = useAllAgents().find((each) => each.id === id);
+  const agent = useAgentName(id);
   const past = useAsOfSearch();
   if (!agent)
     return (
       <Text span c="dimmed">
-        {id}
+        {agent === null ? id : '…'}
       </Text>
     );
   return (
     <Anchor component={Link} to={agentPath(id) + past}>
-      {agent.name}
-      {agent.deletedAt && ' (deleted)'}
+      {labelOf(agent)}
     </Anchor>
   );
 }

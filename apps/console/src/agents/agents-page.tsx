@@ -78,6 +78,7 @@ export function AgentsPage(): ReactNode {
 }
 
 export function NoAgents(): ReactNode {
+  const { workspace } = useSession();
   const [asOf] = useAsOf();
   const canWrite = useCan('agents:write');
   if (asOf) return <Empty icon={IconRobot} title="There were no agents then" />;
@@ -97,7 +98,8 @@ export function NoAgents(): ReactNode {
   );
   return (
     <Empty icon={IconRobot} title="No agents yet" action={actions}>
-      For a sample team to look at, run <Code>muster demo</Code>.
+      For a sample team to look at, run <Code>npm run -s muster -- demo --workspace {workspace.id}</Code> in Muster's
+      checkout. If you installed the package, the command is <Code>muster demo</Code>.
     </Empty>
   );
 }

@@ -16,6 +16,7 @@ import {
 import type { ReactNode } from 'react';
 import { useAction } from '../api/mutations';
 import { useSession } from '../session/session';
+import { IconButton } from '../ui/icon-button';
 import { Status, type StatusProps } from '../ui/status';
 
 export const LIVE_STATES: Record<Schemas['AgentLiveState'] | Schemas['RunLiveState'], StatusProps> = {
@@ -61,6 +62,11 @@ export function AgentState({ agent }: { agent: Schemas['Presence'] }): ReactNode
       {agent.lifecycleStatus !== 'active' && <Lifecycle {...agent} />}
     </Group>
   );
+}
+
+export function PauseButton({ id, name, ...state }: LifecycleState & { id: string; name: string }): ReactNode {
+  const { verb, icon, run } = usePause(id, name, state);
+  return state.lifecycleStatus !== 'archived' && <IconButton icon={icon} label={`${verb} ${name}`} onClick={run} />;
 }
 
 export function usePause(

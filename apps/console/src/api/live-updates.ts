@@ -1,39 +1,65 @@
 import { useDocumentVisibility } from '@mantine/hooks';
 import type { OperationId } from '@muster/client';
-import { useQueryClient, type QueryClient } from '@tanstack/react-query';
+import { useQueryClient, type Query, type QueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { useSession } from '../session/session';
+import { isAiming } from '../ui/pointer';
 
 export type Connection = 'live' | 'polling' | 'connecting';
 
-/** The queries that a run report can make stale. */
-const ACTIVITY_QUERIES: OperationId[] = [
+type QueryGroup = (id: OperationId) => boolean;
+
+const oneOf =
+  (...ids: OperationId[]): QueryGroup =>
+  (id) =>
+    ids.includes(id);
+
+const UNCHANGING = oneOf('diffVersions', 'getVersion', 'listAgentRoles', 'mergeDraft');
+
+const ALL: QueryGroup = (id) => !UNCHANGING(id);
+
+/** What a run's report can make stale. */
+const ACTIVITY = oneOf(
   'listPresence',
+  'countPresence',
   'getOrgChart',
   'listRuns',
   'listAgentRuns',
   'getRun',
+  'getRunPrompt',
   'listSpend',
   'getBudget',
-];
+  'listVersionStats',
+);
 
-const ALL_QUERIES: OperationId[] = [
-  ...ACTIVITY_QUERIES,
-  'listAgents',
-  'getAgent',
-  'listVersions',
-  'listLabels',
-  'listSelfEdits',
-  'listSkills',
-  'getPrompt',
-  'listAudit',
+/** What someone without the feed must still learn of quickly. */
+const URGENT = oneOf('getEmergencyStop', 'listApprovals', 'listReleaseRequests', 'listSelfEdits');
+
+/** What changes without an event on the feed. */
+const NOT_ON_THE_FEED = oneOf(
+  'getMe',
+  'getWorkspace',
+  'listMembers',
+  'listPrivateAgents',
+  'listTokens',
+  'listGuardrails',
+  'getGuardrailMatrix',
+  'listBudgetPolicies',
+  'listModels',
+  'listRuntimeProfiles',
+  'listGitRemotes',
   'listWebhooks',
   'getWebhook',
   'listDeliveries',
-];
+  'listHolds',
+  'getBudget',
+  'listAudit',
+);
 
-const REFRESH_INTERVAL_MS = 1_000;
-const POLL_ACTIVITY_MS = 3_000;
+const REFRESH_MS = { min: 1_000, max: 10_000 };
+/** After a refresh, the console rests this many times as long as it took, so that a heavy page stays responsive. */
+const REST_FACTOR = 4;
+const POLL_MS = 3_000;
 const POLL_ALL_MS = 15_000;
 
 /** Refetches on feed events, or polls if the user may not read the feed. */
@@ -49,23 +75,25 @@ export function useLiveUpdates(): Connection {
     if (!isVisible) return undefined;
     const controller = new AbortController();
     const { signal } = controller;
-    const stale = new Set<OperationId>();
-    const markStale = (reads: OperationId[]): void => reads.forEach((id) => stale.add(id));
-    const timers = [setInterval(markStale, POLL_ALL_MS, ALL_QUERIES)];
+    const stale = new Set<QueryGroup>();
+    const timers = [
+      setInterval(() => stale.add(ALL), POLL_ALL_MS),
+      setInterval(() => stale.add(NOT_ON_THE_FEED), POLL_MS),
+    ];
 
     async function follow(): Promise<void> {
       const onInterruption = (): void => setConnection('connecting');
       const onConnect = (): void => {
         setConnection('live');
-        markStale(ALL_QUERIES);
+        stale.add(ALL);
       };
       for await (const { type } of api.events({ after: 'now' }, { signal, onConnect, onInterruption }))
-        markStale(type === 'RunLogged' ? ACTIVITY_QUERIES : ALL_QUERIES);
+        stale.add(type === 'RunLogged' ? ACTIVITY : ALL);
     }
 
     function poll(): void {
       setConnection('polling');
-      timers.push(setInterval(markStale, POLL_ACTIVITY_MS, ACTIVITY_QUERIES));
+      timers.push(setInterval(() => stale.add(ACTIVITY).add(URGENT), POLL_MS));
     }
 
     if (hasFeed) follow().catch(poll);
@@ -80,14 +108,28 @@ export function useLiveUpdates(): Connection {
   return connection;
 }
 
-async function refetchStale(queries: QueryClient, stale: Set<unknown>, signal: AbortSignal): Promise<void> {
+/** Lists wait while the pointer is aiming at one, so that no row moves from under it. */
+async function refetchStale(queries: QueryClient, stale: Set<QueryGroup>, signal: AbortSignal): Promise<void> {
+  const staleLists = new Set<QueryGroup>();
   while (!signal.aborted) {
-    const due = new Set(stale);
+    const [due, began] = [[...stale], performance.now()];
     stale.clear();
-    // Skip `asOf` queries: the past does not change, and is expensive to read.
+    for (const group of due) staleLists.add(group);
+    const dueLists = isAiming() ? [] : [...staleLists];
+    if (dueLists.length > 0) staleLists.clear();
     await queries.invalidateQueries({
-      predicate: ({ queryKey: [id, input] }) => due.has(id) && !(input as { asOf?: string }).asOf,
+      predicate(query) {
+        const id = query.queryKey[0] as OperationId;
+        return isLive(query) && (/^list|^getOrgChart$/.test(id) ? dueLists : due).some((group) => group(id));
+      },
     });
-    await new Promise((resolve) => setTimeout(resolve, REFRESH_INTERVAL_MS));
+    const rest = Math.min(Math.max(REST_FACTOR * (performance.now() - began), REFRESH_MS.min), REFRESH_MS.max);
+    await new Promise((resolve) => setTimeout(resolve, rest));
   }
+}
+
+/** The past does not change, and a refetch would cancel a "Show more" that is under way. */
+function isLive({ queryKey: [, input], state }: Query): boolean {
+  const isLoadingMore = state.fetchStatus === 'fetching' && state.fetchMeta?.fetchMore !== undefined;
+  return !(input as { asOf?: string } | undefined)?.asOf && !isLoadingMore;
 }

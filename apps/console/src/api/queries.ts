@@ -16,6 +16,8 @@ interface QueryOptions {
   enabled?: boolean;
   /** Keeps showing the previous data while a new input loads. */
   keepPrevious?: boolean;
+  /** Something besides the input that the answer follows from. */
+  dependsOn?: unknown;
 }
 
 type Call<T> = (input: unknown, options: CallOptions) => Promise<T>;
@@ -36,9 +38,9 @@ function useKeyedQuery<T>(
   key: unknown[],
   send: (call: CallOptions) => Promise<T>,
   options: QueryOptions,
-): QueryResult<T> {
+): UseQueryResult<T> {
   return useQuery({
-    queryKey: key,
+    queryKey: [...key, options.dependsOn],
     queryFn: ({ signal }) => send({ signal }),
     enabled: options.enabled,
     placeholderData: options.keepPrevious ? keepPreviousData : undefined,
@@ -49,7 +51,7 @@ export function useApiQuery<Id extends OperationId>(
   id: Id,
   input: Input<Id>,
   options: QueryOptions = {},
-): QueryResult<Answer<Id>> {
+): UseQueryResult<Answer<Id>> {
   const { api } = useSession();
   return useKeyedQuery([id, input], (call) => operation<Answer<Id>>(api, id)(input, call), options);
 }
@@ -88,16 +90,5 @@ export function usePagedList<Id extends ListId>(
     hasMore: query.hasNextPage,
     isLoadingMore: query.isFetchingNextPage,
     loadMore: () => void query.fetchNextPage(),
-  };
-}
-
-type SearchParams = Record<string, string | string[] | undefined>;
-
-/** The browser downloads these links itself, so a large export is never loaded into the page. */
-export function useDownloadUrl(): (path: string, query?: SearchParams) => string {
-  const { workspace } = useSession();
-  return (path, query = {}) => {
-    const params = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
-    return `/v1/admin/${path}?${new URLSearchParams([...params, ['workspace', workspace.id]]).toString()}`;
   };
 }

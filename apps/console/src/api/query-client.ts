@@ -1,15 +1,22 @@
 import { MusterError } from '@muster/client';
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 
-export const ME_QUERY_KEY = ['me'];
+export const ME_QUERY_KEY = ['getMe'];
 
 export function hasStatus(error: unknown, status: number): error is MusterError {
   return error instanceof MusterError && error.status === status;
 }
 
+/** The server words a 401 for programs. */
+export function messageOf(error: Error): string {
+  return hasStatus(error, 401) ? 'Your session had ended. Try again once you are signed in.' : error.message;
+}
+
 /** The session may have ended, or the roles changed, since the page was loaded. */
 function recheckSession(error: Error): void {
-  if (hasStatus(error, 401) || hasStatus(error, 403)) void queryClient.invalidateQueries({ queryKey: ME_QUERY_KEY });
+  const isOutsider = hasStatus(error, 404) && error.code === 'workspace_not_found';
+  if (isOutsider || hasStatus(error, 401) || hasStatus(error, 403))
+    void queryClient.invalidateQueries({ queryKey: ME_QUERY_KEY });
 }
 
 export const queryClient: QueryClient = new QueryClient({

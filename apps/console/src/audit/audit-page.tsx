@@ -3,12 +3,12 @@ import { EVENT_TYPES, type Input } from '@muster/client';
 import { IconChevronDown, IconDownload } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
-import { useAgentChoices } from '../agents/agent-link';
-import { useDownloadUrl, useFullList, usePagedList } from '../api/queries';
+import { AgentFilter } from '../agents/agent-select';
+import { useDownload, useFetchBlob } from '../api/downloads';
+import { useFullList, usePagedList } from '../api/queries';
 import { useSession } from '../session/session';
-import { DateTimeInput } from '../ui/date-time-input';
 import { NoMatch } from '../ui/empty';
-import { SelectFilter } from '../ui/filters';
+import { PeriodFilter, SelectFilter } from '../ui/filters';
 import { Loaded } from '../ui/loaded';
 import { PageHeader } from '../ui/page-header';
 import { useSetParams } from '../ui/url-state';
@@ -22,12 +22,10 @@ export function AuditPage(): ReactNode {
   const setParams = useSetParams();
   const { agentId, actor, from, to, correlationId, type, runs }: Partial<Record<string, string>> =
     Object.fromEntries(params);
-  const filter: Filter = { agentId, actor, from, to, correlationId, type: type?.split(',') };
-  // Hide run reports by default, as they outnumber the rest. Exports keep them, to stay verifiable.
-  const entries = usePagedList('listAudit', {
-    ...filter,
-    excludeType: (runs ?? type) ? undefined : ['RunLogged'],
-  });
+  // Hide run reports by default, as they outnumber the rest.
+  const excludeType = (runs ?? type) ? undefined : ['RunLogged'];
+  const filter: Filter = { agentId, actor, from, to, correlationId, type: type?.split(','), excludeType };
+  const entries = usePagedList('listAudit', filter);
 
   const seen = entries.data ?? [];
   const members = useFullList('listMembers', { ws: workspace.id }).data ?? [];
@@ -41,7 +39,7 @@ export function AuditPage(): ReactNode {
         <ExportMenu filter={filter} />
       </PageHeader>
       <Group gap="xs" align="end">
-        <SelectFilter param="agentId" label="Agent" any="Any agent" choices={useAgentChoices()} showsLabel />
+        <AgentFilter param="agentId" showsLabel />
         <SelectFilter param="actor" label="Actor" any="Anyone" choices={actors} showsLabel />
         <TagsInput
           label="Event types"
@@ -51,10 +49,7 @@ export function AuditPage(): ReactNode {
           value={filter.type ?? []}
           onChange={(types) => setParams({ type: types.join(',') })}
         />
-        <Group gap="xs" flex="1 1 auto">
-          <DateTimeInput label="From" flex="1 1 auto" value={from} onChange={(time) => setParams({ from: time })} />
-          <DateTimeInput label="Until" flex="1 1 auto" value={to} onChange={(time) => setParams({ to: time })} />
-        </Group>
+        <PeriodFilter />
       </Group>
       <Group>
         <Switch
@@ -82,25 +77,30 @@ export function AuditPage(): ReactNode {
 }
 
 function ExportMenu({ filter }: { filter: Filter }): ReactNode {
-  const downloadUrl = useDownloadUrl();
-  const isFiltered = Object.values(filter).some(Boolean);
-  const link = (label: string, query: Input<'exportAudit'>): ReactNode => (
-    <Menu.Item component="a" download href={downloadUrl('audit/export', query)}>
+  const [{ workspace }, download, fetchBlob] = [useSession(), useDownload(), useFetchBlob()];
+  const item = (label: string, name: string, query: Input<'exportAudit'>): ReactNode => (
+    <Menu.Item
+      onClick={() => download.run({ name: `${workspace.id}-${name}`, load: () => fetchBlob('audit/export', query) })}
+    >
       {label}
     </Menu.Item>
   );
   return (
     <Menu>
       <Menu.Target>
-        <Button variant="default" leftSection={<IconDownload size={16} />} rightSection={<IconChevronDown size={14} />}>
+        <Button
+          variant="default"
+          loading={download.isPending}
+          leftSection={<IconDownload size={16} />}
+          rightSection={<IconChevronDown size={14} />}
+        >
           Export
         </Button>
       </Menu.Target>
       <Menu.Dropdown>
-        {link('Whole history as NDJSON, to verify or replay', { format: 'ndjson' })}
-        {link('Whole history as CSV', { format: 'csv' })}
-        {isFiltered && link('Filtered as NDJSON', { ...filter, format: 'ndjson' })}
-        {isFiltered && link('Filtered as CSV', { ...filter, format: 'csv' })}
+        {item('These entries as CSV', 'filtered-history.csv', { ...filter, format: 'csv' })}
+        {item('Whole history as CSV', 'history.csv', { format: 'csv' })}
+        {item('Whole history as NDJSON, to verify or replay', 'history.ndjson', { format: 'ndjson' })}
       </Menu.Dropdown>
     </Menu>
   );

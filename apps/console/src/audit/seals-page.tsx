@@ -1,24 +1,31 @@
-import { ActionIcon, Button, Code, FileButton, Group, List } from '@mantine/core';
+import { Button, Code, FileButton, Group, List } from '@mantine/core';
 import type { Schemas } from '@muster/client';
-import { IconCertificate, IconDownload, IconKey, IconShieldCheck } from '@tabler/icons-react';
+import { IconCertificate, IconDownload, IconKey, IconLink, IconShieldCheck } from '@tabler/icons-react';
 import { useRef, type ReactNode } from 'react';
+import { jsonBlob, useDownload } from '../api/downloads';
 import { useAction, useApiMutation } from '../api/mutations';
-import { useDownloadUrl, usePagedList } from '../api/queries';
+import { usePagedList } from '../api/queries';
+import { messageOf } from '../api/query-client';
 import { useSession } from '../session/session';
 import { QueryTable } from '../ui/data-table';
 import { Empty } from '../ui/empty';
 import { readUtf8 } from '../ui/file-text';
 import { count, dateAndTime } from '../ui/format';
+import { IconButton } from '../ui/icon-button';
 import { Notice } from '../ui/notice';
 import { PageHeader } from '../ui/page-header';
 import { Panel } from '../ui/panel';
 import { TwoLines } from '../ui/text';
+import { EvidenceButton } from './evidence-dialog';
 
 export function SealsPage(): ReactNode {
   const { api } = useSession();
   const seals = usePagedList('listSeals', {});
   const seal = useAction(() => api.issueSeal(), 'History sealed');
-  const downloadUrl = useDownloadUrl();
+  const download = useDownload();
+  const downloadJson = (name: string, read: () => Promise<unknown>) => () =>
+    download.run({ name, load: () => read().then(jsonBlob) });
+  const newest = seals.data?.[0];
   const empty = (
     <Empty icon={IconCertificate} title="No seals yet">
       Seal the history, and keep the seal where Muster's operators cannot reach it.
@@ -26,11 +33,13 @@ export function SealsPage(): ReactNode {
   );
   return (
     <>
-      <PageHeader title="Seals" about="A seal signs the history as it stands, so that any later change to it shows.">
+      <PageHeader
+        title="Seals"
+        about="A seal signs the history as it stands, so that any later change to it shows. Muster makes one an hour after a change."
+      >
+        <EvidenceButton />
         <Button
-          component="a"
-          href={downloadUrl('audit/keys')}
-          download="keys.json"
+          onClick={downloadJson('keys.json', () => api.listSealKeys())}
           variant="default"
           leftSection={<IconKey size={16} />}
         >
@@ -54,17 +63,21 @@ export function SealsPage(): ReactNode {
           { header: 'Covers', cell: ({ events }) => count(events, 'event') },
           { header: 'Key', cell: ({ keyId }) => <Code>{keyId}</Code> },
           {
-            cell: ({ id }) => (
-              <ActionIcon
-                component="a"
-                href={downloadUrl(`audit/seals/${id}`)}
-                download={`seal-${id}.json`}
-                variant="subtle"
-                color="gray"
-                aria-label="Download the seal"
-              >
-                <IconDownload size={18} />
-              </ActionIcon>
+            cell: ({ id, root }) => (
+              <Group gap={2} wrap="nowrap" justify="end">
+                {root && newest && id !== newest.id && (
+                  <IconButton
+                    icon={IconLink}
+                    label="Download the proof that the newest seal extends this one"
+                    onClick={downloadJson(`extends-${id}.json`, () => api.proveExtension({ from: id, to: newest.id }))}
+                  />
+                )}
+                <IconButton
+                  icon={IconDownload}
+                  label="Download the seal"
+                  onClick={downloadJson(`seal-${id}.json`, () => api.getSeal({ sealId: id }))}
+                />
+              </Group>
             ),
           },
         ]}
@@ -119,13 +132,13 @@ function VerifyPanel(): ReactNode {
       about="Checks every hash in the event log, against the newest seal or one that you kept."
       action={actions}
     >
-      {verify.error && <Notice tone="bad">{verify.error.message}</Notice>}
+      {verify.error && <Notice tone="bad">{messageOf(verify.error)}</Notice>}
       {verify.data && <VerificationResult {...verify.data} />}
     </Panel>
   );
 }
 
-function VerificationResult({ ok, events, streams, seal, faults }: Schemas['Verification']): ReactNode {
+function VerificationResult({ ok, events, streams, seal, faults, redactions }: Schemas['Verification']): ReactNode {
   return (
     <Notice tone={ok ? 'good' : 'bad'} title={ok ? 'The history is intact' : 'The check found faults'}>
       Checked {count(events, 'event')} in {count(streams, 'stream')}.{' '}
@@ -133,6 +146,11 @@ function VerificationResult({ ok, events, streams, seal, faults }: Schemas['Veri
         ? `The seal of ${dateAndTime(seal.time)} covers ${count(seal.events, 'event')}.`
         : 'With no seal, a stream that was cut short or written anew would not show.'}
       <List size="sm">
+        {redactions.map(({ id, by, reason, eventIds }) => (
+          <List.Item key={id}>
+            {by} redacted {count(eventIds.length, 'event')}: {reason}
+          </List.Item>
+        ))}
         {faults.map(({ code, message }, at) => (
           <List.Item key={at}>
             <b>{code}:</b> {message}

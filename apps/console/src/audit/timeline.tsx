@@ -13,10 +13,13 @@ import {
 } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { fieldLabel } from '../agent/field-labels';
 import { AgentDetail } from '../agents/agent-link';
-import { Change } from '../diff/diff-view';
-import { diffValues } from '../diff/side-by-side';
+import { jsonBlob, useDownload } from '../api/downloads';
+import { hasStatus } from '../api/query-client';
+import { ValueChange } from '../diff/value-change';
 import { asOfSearch } from '../past/as-of';
+import { useSession } from '../session/session';
 import { IconButton } from '../ui/icon-button';
 import { DescriptionList, Preformatted } from '../ui/text';
 import classes from './timeline.module.css';
@@ -40,7 +43,7 @@ export function Timeline({ entries }: { entries: Entry[] }): ReactNode {
       <Title order={2} size="h3">
         {day}
       </Title>
-      <Paper component="ol" aria-label={day} className={classes.day}>
+      <Paper component="ol" aria-label={day} className={classes.day} data-live-list>
         {entries.map((entry) => dayOf(entry) === day && <TimelineEntry key={entry.id} entry={entry} />)}
       </Paper>
     </Stack>
@@ -80,7 +83,15 @@ function Details({ entry: { id, time, actor, before, after, data, correlationId 
   return (
     <Stack gap="sm" className={classes.details}>
       {before && after ? (
-        fields.map((field) => <Change key={field} title={field} hunks={[diffValues(before[field], after[field])]} />)
+        fields.map((field) => (
+          <ValueChange
+            key={field}
+            field={field}
+            title={fieldLabel(field)}
+            before={before[field]}
+            after={after[field]}
+          />
+        ))
       ) : (
         <Paper p="sm" bg="var(--canvas)">
           <Preformatted>{JSON.stringify(data, null, 2)}</Preformatted>
@@ -105,7 +116,30 @@ function Details({ entry: { id, time, actor, before, after, data, correlationId 
         >
           All from this request
         </Button>
+        <ProofButton eventId={id} />
       </Group>
     </Stack>
+  );
+}
+
+/** Seals the history first if no seal covers the event yet. */
+function ProofButton({ eventId }: { eventId: string }): ReactNode {
+  const [{ api }, download] = [useSession(), useDownload()];
+  async function load(): Promise<Blob> {
+    const proof = await api.proveEvent({ eventId }).catch(async (error: unknown) => {
+      if (!hasStatus(error, 409) || error.code !== 'not_sealed') throw error;
+      return api.proveEvent({ eventId, seal: (await api.issueSeal()).id });
+    });
+    return jsonBlob(proof);
+  }
+  return (
+    <Button
+      variant="default"
+      size="xs"
+      loading={download.isPending}
+      onClick={() => download.run({ name: `proof-${eventId}.json`, load })}
+    >
+      Download its proof
+    </Button>
   );
 }

@@ -1,22 +1,19 @@
 import type { ReactNode } from 'react';
 import { fieldLabel } from '../agent/field-labels';
-import { Change } from './diff-view';
-import { diffValues } from './side-by-side';
+import { ValueChange } from './value-change';
 
-interface Props {
-  field: string;
-  /** The two sides, each with its heading. */
-  left: [heading: string, value: unknown];
-  right: [heading: string, value: unknown];
-}
+type Side = [heading: string, value: unknown];
 
-export function ConflictView({ field, left, right }: Props): ReactNode {
+export function ConflictView({ field, left, right }: { field: string; left: Side; right: Side }): ReactNode {
+  const headingOf = ([heading, value]: Side): string => ((value ?? null) === null ? `${heading}: removed` : heading);
   return (
-    <Change
+    <ValueChange
+      field={field}
       title={fieldLabel(field)}
       note="changed on both sides"
-      headings={[left[0], right[0]]}
-      hunks={[diffValues(left[1], right[1])]}
+      headings={[headingOf(left), headingOf(right)]}
+      before={left[1]}
+      after={right[1]}
     />
   );
 }

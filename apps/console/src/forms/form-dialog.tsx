@@ -1,9 +1,9 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
-import { useWindowEvent } from '@mantine/hooks';
-import { useEffect, useState, type ReactNode, type SubmitEvent } from 'react';
-import { useBlocker, useInRouterContext } from 'react-router';
+import { useState, type ReactNode, type SubmitEvent } from 'react';
 import { useApiMutation } from '../api/mutations';
+import { messageOf } from '../api/query-client';
 import { Dialog, DialogButton, type DialogButtonProps, type DialogProps } from '../ui/dialog';
+import { NavigationGuard } from '../ui/navigation-guard';
 import { Notice } from '../ui/notice';
 import { useToast } from '../ui/toasts';
 import { fieldErrorsOf, FormContext, useFocusOnError } from './form';
@@ -20,6 +20,8 @@ interface Props<Values, Result> extends DialogProps {
   onDone?: (result: Result) => void;
   isDestructive?: boolean;
   readOnly?: boolean;
+  /** There is nothing to submit. */
+  isDisabled?: boolean;
 }
 
 export function FormDialog<Values, Result>(props: Props<Values, Result>): ReactNode {
@@ -48,7 +50,7 @@ export function FormDialog<Values, Result>(props: Props<Values, Result>): ReactN
     // React would bubble the event to a form that the dialog was opened from.
     event.stopPropagation();
     setConfirming(false);
-    if (!write.isPending) write.mutate();
+    write.mutate();
   }
 
   return (
@@ -59,7 +61,7 @@ export function FormDialog<Values, Result>(props: Props<Values, Result>): ReactN
           <FormContext value={{ values, set, errors: fieldErrorsOf(write.error), readOnly }}>
             {props.children}
           </FormContext>
-          {write.error && <Notice tone="bad">{write.error.message}</Notice>}
+          {write.error && <Notice tone="bad">{messageOf(write.error)}</Notice>}
           {isConfirming && (
             <Group role="group" aria-label="Discard what you typed?" justify="end" gap="xs">
               <Text fw={600} flex={1}>
@@ -78,7 +80,12 @@ export function FormDialog<Values, Result>(props: Props<Values, Result>): ReactN
               <Button variant="default" onClick={onClose}>
                 Cancel
               </Button>
-              <Button type="submit" color={isDestructive ? 'red.9' : undefined} loading={write.isPending}>
+              <Button
+                type="submit"
+                color={isDestructive ? 'red.9' : undefined}
+                disabled={props.isDisabled}
+                loading={write.isPending}
+              >
                 {action}
               </Button>
             </Group>
@@ -99,21 +106,4 @@ interface ButtonProps<Values, Result> extends Omit<Props<Values, Result>, 'onClo
 
 export function FormDialogButton<Values, Result>({ button, ...dialog }: ButtonProps<Values, Result>): ReactNode {
   return <DialogButton {...button}>{(close) => <FormDialog {...dialog} onClose={close} />}</DialogButton>;
-}
-
-/** While mounted, a reload asks for confirmation, and Back calls `onBack` instead of navigating. */
-function NavigationGuard({ onBack }: { onBack: () => void }): ReactNode {
-  useWindowEvent('beforeunload', (event) => event.preventDefault());
-  // There is no router yet when a user creates their first workspace.
-  return useInRouterContext() && <RouteBlocker onBack={onBack} />;
-}
-
-function RouteBlocker({ onBack }: { onBack: () => void }): ReactNode {
-  const blocker = useBlocker(true);
-  useEffect(() => {
-    if (blocker.state !== 'blocked') return;
-    blocker.reset();
-    onBack();
-  }, [blocker, onBack]);
-  return null;
 }

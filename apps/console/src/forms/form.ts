@@ -26,13 +26,18 @@ export function useForm(): Form {
 
 export function useField<T>(path: string): Field<T> {
   const { values, set, errors, readOnly } = useForm();
-  const fieldError = errors.find((error) => error.path === path || error.path.startsWith(`${path}.`));
+  const problem = errors.find((error) => error.path === path || error.path.startsWith(`${path}.`));
   return {
     value: valueAt(values, path) as T,
     set: (value) => set(path, value),
-    error: fieldError && `${fieldError.message.charAt(0).toUpperCase()}${fieldError.message.slice(1)}`,
+    error: problem && `${problem.message.charAt(0).toUpperCase()}${problem.message.slice(1)}`,
     readOnly,
   };
+}
+
+/** For the few checks that the server cannot make, as it would not know that something is meant to be new. */
+export function fieldError(path: string, message: string): MusterError {
+  return new MusterError(409, 'exists', message, [{ path, message }]);
 }
 
 /** Only the server validates, so that no rule is written twice. */

@@ -1,7 +1,8 @@
 import { TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
+import { money } from '../ui/format';
 import { useInput, type FieldProps } from './fields';
-import { parseCents, parseNumber } from './parse-number';
+import { parseCents, parseExactCents, parseNumber } from './parse-number';
 
 interface Props extends FieldProps {
   parse: (typed: string) => number | undefined;
@@ -38,6 +39,21 @@ function ParsedField({ path, blank = 'null', parse, format, formatError, ...inpu
 
 export function NumberField(props: FieldProps): ReactNode {
   return <ParsedField {...props} parse={parseNumber} format={String} />;
+}
+
+/** For a cost or a price, which unlike a cap can have fractions of a cent. */
+export function ExactMoneyField(props: FieldProps): ReactNode {
+  return (
+    <ParsedField
+      {...props}
+      leftSection="$"
+      parse={parseExactCents}
+      format={(cents) => money(cents).replace(/[$,]/g, '')}
+      formatError={(value, message) =>
+        typeof value === 'number' ? `${message} (in cents)` : 'Must be dollars, such as 0.075'
+      }
+    />
+  );
 }
 
 export function MoneyField(props: FieldProps): ReactNode {

@@ -1,4 +1,4 @@
-import { Group, NativeSelect } from '@mantine/core';
+import { Checkbox, Group, NativeSelect } from '@mantine/core';
 import type { Schemas } from '@muster/client';
 import { IconBan, IconCheck, IconHandStop } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
@@ -13,7 +13,7 @@ import { TwoLines } from '../ui/text';
 
 type Decision = Schemas['GuardrailDecision'];
 
-const ACTIONS: Record<Schemas['ActionClass'], string> = {
+export const ACTIONS: Record<Schemas['ActionClass'], string> = {
   gitPush: 'Push to git',
   prCreate: 'Open a pull request',
   prPublish: 'Publish a pull request',
@@ -36,36 +36,32 @@ const DECISIONS: Record<Decision, StatusProps> = {
   deny: { label: 'Deny', tone: 'bad', icon: IconBan },
 };
 
-interface RuleChange {
-  actionClass: Schemas['ActionClass'];
-  /** Left out to remove the rule. */
-  decision?: Decision;
-}
+/** Without a decision, there is no rule. */
+type Rule = Partial<Schemas['DecisionField']>;
 
 interface Props {
+  /** The agent whose rule the row sets. Without one, it sets the workspace's. */
+  id?: string;
   actionClass: Schemas['ActionClass'];
   about?: string;
   /** The decision after inheritance. */
   effective: Decision;
   /** The rule at the level that this row sets. */
-  rule?: Decision;
-  noRuleLabel: string;
-  onChange: (change: RuleChange) => void;
+  stored: Rule | undefined;
 }
 
-/** Saves rules for one agent or, without an id, for the workspace. */
-function useSaveRule(id?: string): (change: RuleChange) => void {
+function RuleRow({ id, actionClass, about, effective, stored }: Props): ReactNode {
   const { api } = useSession();
-  return useAction(({ actionClass, decision }: RuleChange): Promise<unknown> => {
+  const canWrite = useCan('settings:write');
+  function write({ decision, locked }: Rule): Promise<unknown> {
     if (!decision)
       return id ? api.deleteAgentGuardrail({ id, actionClass }) : api.deleteWorkspaceGuardrail({ actionClass });
-    const rule = { actionClass, body: { decision } };
-    return id ? api.putAgentGuardrail({ id, ...rule }) : api.putWorkspaceGuardrail(rule);
-  }, 'Guardrail changed').run;
-}
-
-function RuleRow({ actionClass, about, effective, rule, noRuleLabel, onChange }: Props): ReactNode {
-  const canWrite = useCan('settings:write');
+    return id
+      ? api.putAgentGuardrail({ id, actionClass, body: { decision } })
+      : api.putWorkspaceGuardrail({ actionClass, body: { decision, locked } });
+  }
+  const save = useAction(write, `Changed the rule for “${ACTIONS[actionClass]}”`, 'guardrails');
+  const rule = (save.isPending ? save.variables : stored) ?? {};
   const choices = Object.entries(DECISIONS).map(([value, { label }]) => ({ value, label }));
   return (
     <Group gap="sm">
@@ -76,13 +72,22 @@ function RuleRow({ actionClass, about, effective, rule, noRuleLabel, onChange }:
         <Status {...DECISIONS[effective]} />
         <NativeSelect
           aria-label={ACTIONS[actionClass]}
-          data={[{ value: '', label: noRuleLabel }, ...choices]}
-          value={rule ?? ''}
+          data={[{ value: '', label: id ? 'Inherit' : 'Default' }, ...choices]}
+          value={rule.decision ?? ''}
           disabled={!canWrite}
           onChange={({ target }) =>
-            onChange({ actionClass, decision: (target.value || undefined) as Decision | undefined })
+            save.run({ locked: rule.locked, decision: (target.value || undefined) as Decision | undefined })
           }
         />
+        {!id && (
+          <Checkbox
+            label="Locked"
+            aria-label={`Locked: ${actionClass}`}
+            checked={!!rule.decision && !!rule.locked}
+            disabled={!canWrite || !rule.decision}
+            onChange={({ target }) => save.run({ decision: rule.decision, locked: target.checked })}
+          />
+        )}
       </Group>
     </Group>
   );
@@ -93,11 +98,14 @@ const SOURCES: Record<string, string> = {
   workspace: "By the workspace's rule",
   space: "By a space's rule",
   default: 'By default',
+  stop: 'By a stop',
 };
 
 export function AgentGuardrails({ agent: { id } }: { agent: Agent }): ReactNode {
   const matrix = useApiQuery('getGuardrailMatrix', { id });
-  const saveRule = useSaveRule(id);
+  const rules = useFullList('listGuardrails', {}).data?.filter(
+    ({ level, targetId }) => level === 'agent' && targetId === id,
+  );
   return (
     <Panel
       title="Guardrails"
@@ -111,9 +119,8 @@ export function AgentGuardrails({ agent: { id } }: { agent: Agent }): ReactNode 
               actionClass={actionClass}
               effective={decision}
               about={SOURCES[level] ?? ''}
-              rule={level === 'agent' ? decision : undefined}
-              noRuleLabel="Inherit"
-              onChange={saveRule}
+              id={id}
+              stored={level === 'agent' ? { decision } : rules?.find((rule) => rule.actionClass === actionClass)}
             />
           ))
         }
@@ -123,24 +130,22 @@ export function AgentGuardrails({ agent: { id } }: { agent: Agent }): ReactNode 
 }
 
 export function WorkspaceGuardrails(): ReactNode {
-  const saveRule = useSaveRule();
   return (
-    <Panel title="Guardrails" about="They hold wherever neither the agent nor the space has a rule of its own.">
+    <Panel
+      title="Guardrails"
+      about="They hold wherever neither the agent nor the space has a rule of its own. Where one is locked, those can only be stricter."
+    >
       <Loaded from={useFullList('listGuardrails', {})}>
         {(rules) =>
           (Object.keys(ACTIONS) as Schemas['ActionClass'][]).map((actionClass) => {
-            const decision = rules.find(
-              (rule) => rule.level === 'workspace' && rule.actionClass === actionClass,
-            )?.decision;
+            const stored = rules.find((rule) => rule.level === 'workspace' && rule.actionClass === actionClass);
             return (
               <RuleRow
                 key={actionClass}
                 actionClass={actionClass}
                 about={actionClass}
-                effective={decision ?? DEFAULTS[actionClass]}
-                rule={decision}
-                noRuleLabel="Default"
-                onChange={saveRule}
+                effective={stored?.decision ?? DEFAULTS[actionClass]}
+                stored={stored}
               />
             );
           })

@@ -3,6 +3,7 @@ import type { Schemas } from '@muster/client';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { useApiMutation } from '../api/mutations';
+import { messageOf } from '../api/query-client';
 import { useCan, useSession } from '../session/session';
 import { count } from '../ui/format';
 import { Notice } from '../ui/notice';
@@ -66,7 +67,7 @@ export function ImportPage(): ReactNode {
           </Button>
         )}
       </PageHeader>
-      {error && <Notice tone="bad">{error.message}</Notice>}
+      {error && <Notice tone="bad">{messageOf(error)}</Notice>}
       {preview.isPending && (
         <Group role="status" justify="center" py={80}>
           <Loader size="sm" /> Trying the files out…

@@ -1,7 +1,7 @@
 import { Button, Group, Paper, Text } from '@mantine/core';
 import type { Schemas } from '@muster/client';
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { AgentCard } from '../agents/agent-link';
 import { NoAgents } from '../agents/agents-page';
 import { AgentState } from '../agents/states';
@@ -15,12 +15,13 @@ import { IconButton } from '../ui/icon-button';
 import { Loaded } from '../ui/loaded';
 import { PageHeader } from '../ui/page-header';
 import { useParam } from '../ui/url-state';
+import { useFolds } from './folds';
 import classes from './org-chart.module.css';
-import { buildTree, levelsWithin, matchingNodes, visibleNodes } from './tree';
+import { buildTree, hasAbove, matchingNodes, visibleNodes } from './tree';
 
 type Entry = Schemas['OrgChartEntry'];
 
-const INITIAL_ROWS = 40;
+const ROWS_AT_ONCE = 200;
 
 export function OrgChartPage(): ReactNode {
   const [asOf] = useAsOf();
@@ -37,58 +38,65 @@ export function OrgChartPage(): ReactNode {
 }
 
 function Chart({ chart }: { chart: Entry[] }): ReactNode {
-  const [search] = useParam('q');
-  const [expansion, setExpansion] = useState(() => ({
-    levels: levelsWithin(chart, INITIAL_ROWS),
-    overrides: new Map<string, boolean>(),
-  }));
-  const isOpen = ({ agentId, depth }: Entry): boolean => expansion.overrides.get(agentId) ?? depth < expansion.levels;
-  const toggle = (agent: Entry): void =>
-    setExpansion({ ...expansion, overrides: new Map(expansion.overrides).set(agent.agentId, !isOpen(agent)) });
-  const openTo = (levels: number): void => setExpansion({ levels, overrides: new Map() });
-
-  const nodes = buildTree(chart);
-  const shown = search
-    ? matchingNodes(nodes, ({ name, title }) => matches(search, name, title))
-    : visibleNodes(nodes, isOpen);
+  const search = useParam('q')[0]?.trim();
+  const { isOpen, toggle, openAll, closeAll } = useFolds(chart);
+  const [limit, setLimit] = useState(ROWS_AT_ONCE);
+  const nodes = useMemo(() => buildTree(chart), [chart]);
+  const isMatch = ({ name, title }: Entry): boolean => !!search && matches(search, name, title);
+  const shown = search ? matchingNodes(nodes, isMatch, isOpen) : visibleNodes(nodes, isOpen);
+  const canFold = (node: (typeof nodes)[number]): boolean =>
+    !search || (!isMatch(node.agent) && hasAbove(node, isMatch));
   return (
     <>
       <Group gap="xs">
         <SearchBox label="Find an agent" />
-        <Button variant="default" disabled={!!search} onClick={() => openTo(Infinity)}>
+        <Button variant="default" onClick={openAll}>
           Expand all
         </Button>
-        <Button variant="default" disabled={!!search} onClick={() => openTo(0)}>
+        <Button variant="default" onClick={closeAll}>
           Collapse all
         </Button>
         <Text c="dimmed" ml="auto">
-          {shown.length} of {count(chart.length, 'agent')}
+          {Math.min(shown.length, limit).toLocaleString('en')} of {count(chart.length, 'agent')}
         </Text>
       </Group>
       {shown.length === 0 ? (
         <NoMatch />
       ) : (
         <Paper component="ul" aria-label="Org chart" className={classes.chart}>
-          {shown.map(({ agent, descendants }) => (
-            <li key={agent.agentId} aria-level={agent.depth + 1} style={{ '--depth': agent.depth } as object}>
-              <div className={classes.toggle}>
-                {descendants > 0 && !search && (
-                  <IconButton
-                    icon={isOpen(agent) ? IconChevronDown : IconChevronRight}
-                    label={`Reports of ${agent.name}`}
-                    aria-expanded={isOpen(agent)}
-                    onClick={() => toggle(agent)}
-                  />
-                )}
-              </div>
-              <div className={classes.agent}>
-                <AgentCard id={agent.agentId} {...agent} />
-                {descendants > 0 && <Team members={chart.slice(chart.indexOf(agent) + 1).slice(0, descendants)} />}
-                <AgentState agent={agent} />
-              </div>
-            </li>
-          ))}
+          {shown.slice(0, limit).map((node) => {
+            const { agent, index, descendants } = node;
+            return (
+              <li
+                key={agent.agentId}
+                aria-level={agent.depth + 1}
+                data-found={isMatch(agent) || undefined}
+                style={{ '--depth': agent.depth } as object}
+              >
+                <div className={classes.toggle}>
+                  {descendants > 0 && canFold(node) && (
+                    <IconButton
+                      icon={isOpen(agent) ? IconChevronDown : IconChevronRight}
+                      label={`Reports of ${agent.name}`}
+                      aria-expanded={isOpen(agent)}
+                      onClick={() => toggle(agent)}
+                    />
+                  )}
+                </div>
+                <div className={classes.agent}>
+                  <AgentCard id={agent.agentId} {...agent} />
+                  {descendants > 0 && <Team members={chart.slice(index + 1, index + 1 + descendants)} />}
+                  <AgentState agent={agent} />
+                </div>
+              </li>
+            );
+          })}
         </Paper>
+      )}
+      {shown.length > limit && (
+        <Button variant="default" mx="auto" onClick={() => setLimit(limit + ROWS_AT_ONCE)}>
+          Show more
+        </Button>
       )}
     </>
   );

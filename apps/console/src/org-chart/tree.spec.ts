@@ -20,6 +20,18 @@ it('hides the reports of an open manager below a closed one', () => {
   expect(ids(visibleNodes(nodes, ({ agentId }) => agentId !== 'cto'))).toEqual(['ceo', 'cto', 'cfo', 'clerk', 'loner']);
 });
 
-it('shows a found agent with its managers', () => {
-  expect(ids(matchingNodes(nodes, ({ agentId }) => agentId === 'clerk'))).toEqual(['ceo', 'cfo', 'clerk']);
+it.each([
+  ['clerk', ['ceo', 'cfo', 'clerk']],
+  ['cto', ['ceo', 'cto', 'dev', 'qa']],
+  ['ceo', ['ceo', 'cto', 'cfo', 'clerk']],
+])('shows the found %s with its managers and its team', (name, shown) => {
+  expect(
+    ids(
+      matchingNodes(
+        nodes,
+        ({ agentId }) => agentId === name,
+        ({ agentId }) => agentId === 'cfo',
+      ),
+    ),
+  ).toEqual(shown);
 });

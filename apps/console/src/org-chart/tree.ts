@@ -5,6 +5,8 @@ export interface ChartEntry {
 
 export interface TreeNode<T> {
   agent: T;
+  /** Its place in the chart. Those below it follow directly. */
+  index: number;
   manager: TreeNode<T> | undefined;
   descendants: number;
 }
@@ -12,10 +14,10 @@ export interface TreeNode<T> {
 /** `chart` is in depth-first order. */
 export function buildTree<T extends ChartEntry>(chart: T[]): TreeNode<T>[] {
   const ancestors: TreeNode<T>[] = [];
-  return chart.map((agent) => {
+  return chart.map((agent, index) => {
     ancestors.length = agent.depth;
     for (const ancestor of ancestors) ancestor.descendants += 1;
-    const node = { agent, manager: ancestors.at(-1), descendants: 0 };
+    const node = { agent, index, manager: ancestors.at(-1), descendants: 0 };
     ancestors.push(node);
     return node;
   });
@@ -35,11 +37,23 @@ export function visibleNodes<T>(nodes: TreeNode<T>[], isOpen: (agent: T) => bool
   return [...shown];
 }
 
-/** Includes the managers above each match. */
-export function matchingNodes<T>(nodes: TreeNode<T>[], isMatch: (agent: T) => boolean): TreeNode<T>[] {
-  const shown = new Set<TreeNode<T> | undefined>();
-  for (const node of nodes.toReversed()) {
-    if (shown.has(node) || isMatch(node.agent)) shown.add(node).add(node.manager);
+/** Each match with the managers above it and its own reports. Below those, the team is folded as usual. */
+export function matchingNodes<T>(
+  nodes: TreeNode<T>[],
+  isMatch: (agent: T) => boolean,
+  isOpen: (agent: T) => boolean,
+): TreeNode<T>[] {
+  const found = new Set(nodes.filter(({ agent }) => isMatch(agent)));
+  const [above, teams] = [new Set<TreeNode<T> | undefined>(found), new Set<TreeNode<T>>()];
+  for (const node of nodes.toReversed()) if (above.has(node)) above.add(node.manager);
+  for (const node of nodes) {
+    const { manager } = node;
+    if (manager && (found.has(manager) || (teams.has(manager) && isOpen(manager.agent)))) teams.add(node);
   }
-  return nodes.filter((node) => shown.has(node));
+  return nodes.filter((node) => above.has(node) || teams.has(node));
+}
+
+export function hasAbove<T>(node: TreeNode<T>, isMatch: (agent: T) => boolean): boolean {
+  for (let above = node.manager; above; above = above.manager) if (isMatch(above.agent)) return true;
+  return false;
 }

@@ -5,8 +5,10 @@ import { useApiQuery } from '../api/queries';
 import { useSession } from '../session/session';
 import { DateTimeInput } from '../ui/date-time-input';
 import { dateAndTime } from '../ui/format';
+import { Notice } from '../ui/notice';
 import { useNow } from '../ui/time';
-import { useAsOf } from './as-of';
+import { useParam } from '../ui/url-state';
+import { isPast, useAsOf } from './as-of';
 
 const SLIDER_STEPS = 200;
 
@@ -29,7 +31,10 @@ export function TimeControl(): ReactNode {
   const createdAt = useApiQuery('getWorkspace', { ws: workspace.id }, { enabled: !!asOf }).data?.createdAt;
   const [dragged, setDragged] = useState<number>();
   const now = useNow();
-  if (!asOf) return null;
+  const [asked] = useParam('asOf');
+  const [isFuture, setFuture] = useState(false);
+  if (!asOf)
+    return asked && <Notice tone="warn">The address names no moment of the past, so this is the present.</Notice>;
 
   const shown = Date.parse(asOf);
   const first = Math.min(Date.parse(createdAt ?? asOf), shown);
@@ -42,7 +47,16 @@ export function TimeControl(): ReactNode {
           <Text fw={600}>As it was</Text>
           <Text size="xs">The past is read-only.</Text>
         </div>
-        <DateTimeInput aria-label="Moment" value={asOf} onChange={(time) => time && setAsOf(time)} />
+        <DateTimeInput
+          aria-label="Moment"
+          value={asOf}
+          error={isFuture && 'That moment has not come yet.'}
+          onChange={(time) => {
+            setFuture(time !== null && !isPast(time));
+            if (time && isPast(time)) setAsOf(time);
+          }}
+          onBlur={() => setFuture(false)}
+        />
         <Slider
           flex="1 1 14rem"
           max={SLIDER_STEPS}

@@ -1,39 +1,28 @@
-import { Button, Center, Code, Paper, Stack, Text, Title } from '@mantine/core';
-import type { Muster } from '@muster/client';
-import { connect, type Schemas } from '@muster/client';
+import { Button, Code, Text } from '@mantine/core';
+import { connect, type Muster, type Schemas } from '@muster/client';
 import { useQuery } from '@tanstack/react-query';
-import { useMemo, useState, type ReactNode } from 'react';
+import { Activity, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { RouterProvider } from 'react-router/dom';
 import { useAction } from '../api/mutations';
 import { hasStatus, ME_QUERY_KEY } from '../api/query-client';
 import { createRouter } from '../routes';
-import logo from '../shell/logo.svg';
 import { DialogButton } from '../ui/dialog';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { NewWorkspaceDialog } from './new-workspace';
-import { SessionContext, signInUrl, signOut, workspacePath, type Session } from './session';
+import { SessionContext, signOut, workspacePath, type Session } from './session';
+import { CenteredPage, SessionEndedPage, SignInPage } from './sign-in-page';
 
 const SERVER = { url: location.origin, retries: 1 };
 
 export function App(): ReactNode {
   const me = useQuery({ queryKey: ME_QUERY_KEY, queryFn: () => connect(SERVER).getMe() });
   const isSignedOut = hasStatus(me.error, 401);
-  // Keep the page mounted when the session ends, so that unsaved input survives.
   if (me.data) return <SignedIn me={me.data} hasEnded={isSignedOut} />;
-  if (!isSignedOut) {
-    return (
-      <CenteredPage title="Muster">
-        <Loaded from={me}>{() => null}</Loaded>
-      </CenteredPage>
-    );
-  }
+  if (isSignedOut) return <SignInPage />;
   return (
-    <CenteredPage title="Sign in to Muster">
-      <Text c="dimmed">What each agent is, who changed it, what it is doing and what it has spent.</Text>
-      <Button component="a" href={signInUrl()} size="md">
-        Sign in
-      </Button>
+    <CenteredPage title="Muster">
+      <Loaded from={me}>{() => null}</Loaded>
     </CenteredPage>
   );
 }
@@ -45,10 +34,22 @@ function SignedIn({ me, hasEnded }: { me: Schemas['Me']; hasEnded: boolean }): R
     () => connect({ ...SERVER, workspace: id, headers: { 'x-csrf-token': me.csrfToken ?? '' } }),
     [id, me.csrfToken],
   );
-  return workspace ? (
-    <WorkspaceApp me={me} workspace={workspace} api={api} hasEnded={hasEnded} />
-  ) : (
-    <NoWorkspace me={me} api={api} />
+  // Someone else has signed in meanwhile, who must see nothing of the last person's data or drafts.
+  const [firstSubject] = useState(me.subject);
+  const isSomeoneElse = me.subject !== firstSubject;
+  useEffect(() => {
+    if (isSomeoneElse) location.reload();
+  }, [isSomeoneElse]);
+  if (isSomeoneElse) return null;
+
+  // A hidden page keeps its unsaved input, and fetches nothing.
+  return (
+    <>
+      {hasEnded && <SessionEndedPage />}
+      <Activity mode={hasEnded ? 'hidden' : 'visible'}>
+        {workspace ? <WorkspaceApp me={me} workspace={workspace} api={api} /> : <NoWorkspace me={me} api={api} />}
+      </Activity>
+    </>
   );
 }
 
@@ -64,7 +65,7 @@ function WorkspaceApp(session: Session): ReactNode {
 function NoWorkspace({ me, api }: { me: Schemas['Me']; api: Muster }): ReactNode {
   const logout = useAction(() => signOut(api), 'Signed out');
   return (
-    <CenteredPage title={me.workspaces.length > 0 ? 'No such workspace' : 'No workspace yet'}>
+    <CenteredPage title={me.workspaces.length > 0 ? 'You are not in this workspace' : 'No workspace yet'}>
       <Text c="dimmed">
         You are signed in as {me.name}. To be let into a workspace, ask its admin to add the subject{' '}
         <Code>{me.subject}</Code>.
@@ -87,20 +88,5 @@ function NoWorkspace({ me, api }: { me: Schemas['Me']; api: Muster }): ReactNode
         Sign out
       </Button>
     </CenteredPage>
-  );
-}
-
-function CenteredPage({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  return (
-    <Center component="main" mih="90dvh" p="md">
-      <title>{title}</title>
-      <Paper p="xl" w={400} maw="100%" shadow="xs">
-        <Stack>
-          <img src={logo} alt="" width={40} height={40} />
-          <Title>{title}</Title>
-          {children}
-        </Stack>
-      </Paper>
-    </Center>
   );
 }

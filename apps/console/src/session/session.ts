@@ -9,7 +9,6 @@ export interface Session {
   me: Schemas['Me'];
   workspace: Workspace;
   api: Muster;
-  hasEnded: boolean;
 }
 
 export const SessionContext = createContext<Session | undefined>(undefined);
@@ -25,6 +24,12 @@ export function useCan(permission: Permission): boolean {
   const { workspace } = useSession();
   const [asOf] = useAsOf();
   return workspace.permissions.includes(permission) && !(asOf && permission.endsWith(':write'));
+}
+
+/** Only a person decides a request. */
+export function useCanDecide(): boolean {
+  const { workspace } = useSession();
+  return useCan('agents:write') && workspace.kind === 'human';
 }
 
 export function workspacePath(id: string): string {

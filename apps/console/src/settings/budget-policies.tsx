@@ -1,16 +1,27 @@
-import { Text } from '@mantine/core';
 import type { Schemas } from '@muster/client';
 import { IconCoins } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useFullList } from '../api/queries';
+import { PolicyLink } from '../budgets/policy-link';
 import { FieldGrid, SelectField, SwitchField, TextField } from '../forms/fields';
 import { NumberField } from '../forms/number-fields';
 import { useSession } from '../session/session';
 import { CapFields } from '../spend/cap-fields';
-import { money } from '../ui/format';
+import type { Column } from '../ui/data-table';
+import { cap } from '../ui/format';
 import { SettingsList } from './settings-list';
 
-const SCOPES = { agent: 'Each agent has the cap', pooled: 'Its agents share the cap' };
+export const POLICY_SCOPES = { agent: 'Each agent has the cap', pooled: 'Its agents share the cap' };
+
+export const POLICY_COLUMNS: Column<Schemas['BudgetPolicy']>[] = [
+  { header: 'Policy', cell: ({ id }) => <PolicyLink id={id} /> },
+  { header: 'Monthly cap', cell: ({ monthlyBudgetCents }) => cap(monthlyBudgetCents) },
+  { header: 'Daily cap', cell: ({ dailyBudgetCents }) => cap(dailyBudgetCents) },
+  { header: 'For a run', cell: ({ runBudgetCents }) => cap(runBudgetCents) },
+  { header: 'Scope', cell: ({ scope }) => POLICY_SCOPES[scope] },
+  { header: 'Warns at', cell: ({ softThresholdPercent }) => `${softThresholdPercent}%` },
+  { header: 'At the cap', cell: ({ hardStopEnabled }) => (hardStopEnabled ? 'Stops' : 'Only warns') },
+];
 
 export function BudgetPolicies(): ReactNode {
   const { api } = useSession();
@@ -23,16 +34,7 @@ export function BudgetPolicies(): ReactNode {
       from={useFullList('listBudgetPolicies', {})}
       idOf={({ id }) => id}
       nameOf={({ name }) => name ?? 'the unnamed policy'}
-      columns={[
-        { header: 'Policy', cell: ({ name }) => <Text fw={600}>{name ?? 'Unnamed'}</Text> },
-        {
-          header: 'Monthly cap',
-          cell: ({ monthlyBudgetCents: cap }) => (cap > 0 ? money(cap) : 'Unlimited'),
-        },
-        { header: 'Scope', cell: ({ scope }) => SCOPES[scope] },
-        { header: 'Warns at', cell: ({ softThresholdPercent }) => `${softThresholdPercent}%` },
-        { header: 'At the cap', cell: ({ hardStopEnabled }) => (hardStopEnabled ? 'Stops' : 'Only warns') },
-      ]}
+      columns={POLICY_COLUMNS}
       valuesOf={(policy) =>
         policy ?? {
           monthlyBudgetCents: 10_000,
@@ -43,15 +45,16 @@ export function BudgetPolicies(): ReactNode {
           scope: 'agent',
         }
       }
-      save={(body, policy) =>
-        policy ? api.putBudgetPolicy({ policyId: policy.id, body }) : api.createBudgetPolicy({ body })
+      save={(body, policy, options) =>
+        policy ? api.putBudgetPolicy({ policyId: policy.id, body }, options) : api.createBudgetPolicy({ body })
       }
       remove={({ id }) => api.deleteBudgetPolicy({ policyId: id })}
+      usersOf={({ id }) => ({ budgetPolicyId: id })}
       removeWarning="A policy can be removed only while no agent uses it."
     >
       <FieldGrid>
         <TextField path="name" label="Name" blank="null" data-autofocus />
-        <SelectField path="scope" label="Scope" choices={SCOPES} />
+        <SelectField path="scope" label="Scope" choices={POLICY_SCOPES} />
         <CapFields isMonthRequired />
         <NumberField path="softThresholdPercent" label="Warn at this percentage" />
       </FieldGrid>

@@ -1,9 +1,10 @@
 import { Text } from '@mantine/core';
-import { MusterError, type Schemas } from '@muster/client';
+import type { CallOptions, Schemas } from '@muster/client';
 import { IconUsers } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useFullList } from '../api/queries';
 import { CheckboxesField, SelectField, TextField } from '../forms/fields';
+import { fieldError } from '../forms/form';
 import { useSession } from '../session/session';
 import { SettingsList } from './settings-list';
 
@@ -24,15 +25,11 @@ export function Members(): ReactNode {
   const ws = workspace.id;
 
   /** `putMember` both adds and edits, so check first that adding will not overwrite an existing member. */
-  async function save({ subject: typed, ...body }: Values, member?: Member): Promise<unknown> {
+  async function save({ subject: typed, ...body }: Values, member?: Member, options?: CallOptions): Promise<unknown> {
     const subject = member?.subject ?? typed.trim();
-    if (!member && (await api.all('listMembers', { ws })).some((each) => each.subject === subject)) {
-      const message = 'is a member already';
-      throw new MusterError(409, 'member_exists', `${subject} ${message}. Edit their roles in the list.`, [
-        { path: 'subject', message },
-      ]);
-    }
-    return api.putMember({ ws, subject, body }, { ifMatch: member?.version });
+    if (!member && (await api.all('listMembers', { ws })).some((each) => each.subject === subject))
+      throw fieldError('subject', 'That is a member already. Edit their roles in the list.');
+    return api.putMember({ ws, subject, body }, options);
   }
 
   return (
@@ -71,7 +68,12 @@ export function Members(): ReactNode {
             required
             data-autofocus
           />
-          <SelectField path="kind" label="Kind" description="Only a person decides self-edits." choices={KINDS} />
+          <SelectField
+            path="kind"
+            label="Kind"
+            description="Only a person decides what is in the inbox."
+            choices={KINDS}
+          />
           <CheckboxesField
             path="roles"
             label="Roles"

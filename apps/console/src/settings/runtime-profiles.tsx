@@ -41,10 +41,11 @@ export function RuntimeProfiles(): ReactNode {
         },
       ]}
       valuesOf={(profile) => profile ?? { name: '', protocolFamily: 'cli', command: '' }}
-      save={(body, profile) =>
-        profile ? api.putRuntimeProfile({ profileId: profile.id, body }) : api.createRuntimeProfile({ body })
+      save={(body, profile, options) =>
+        profile ? api.putRuntimeProfile({ profileId: profile.id, body }, options) : api.createRuntimeProfile({ body })
       }
       remove={({ id }) => api.deleteRuntimeProfile({ profileId: id })}
+      usersOf={({ id }) => ({ runtimeProfileId: id })}
       removeWarning="A profile can be removed only while no agent uses it."
     >
       <FieldGrid>

@@ -1,15 +1,16 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
+import type { CallOptions, Input } from '@muster/client';
 import { IconEye, IconPencil, IconPlus, IconTrash, type Icon } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
-import { rebase } from '../agent/rebase';
+import { AgentList } from '../agents/agent-list';
 import type { QueryResult } from '../api/queries';
-import { ConfirmDialog, FormDialog } from '../forms/form-dialog';
-import { deepEqual, valueAt } from '../forms/paths';
+import { ConfirmDialog, FormDialogButton } from '../forms/form-dialog';
 import { useCan, type Permission } from '../session/session';
 import { QueryTable, type Column } from '../ui/data-table';
 import { Empty } from '../ui/empty';
 import { IconButton } from '../ui/icon-button';
 import { Heading } from '../ui/panel';
+import { EditDialog } from './edit-dialog';
 
 interface Props<Row, Values> {
   title: string;
@@ -24,54 +25,56 @@ interface Props<Row, Values> {
   /** The form's initial values, for an existing row or a new one. */
   valuesOf: (row?: Row) => Values;
   children: ReactNode | ((row?: Row) => ReactNode);
-  save: (values: Values, row?: Row) => Promise<unknown>;
+  save: (values: Values, row?: Row, options?: CallOptions) => Promise<unknown>;
   remove: (row: Row) => Promise<unknown>;
-  removeWarning: string;
+  removeWarning: string | ((row: Row) => string);
+  /** Finds the agents that a removal affects. */
+  usersOf?: (row: Row) => Input<'listAgents'>;
 }
 
-interface Editing<Row> {
-  /** The row as it was when the dialog opened. */
-  row?: Row;
-  /** The conflicting row that the user was warned about. Saving again overwrites it. */
-  shownConflict?: Row;
-}
-
-export function SettingsList<Row, Values>(props: Props<Row, Values>): ReactNode {
-  const { title, noun, idOf, nameOf, valuesOf, children, permission = 'settings:write' } = props;
+export function SettingsList<Row extends { version: number }, Values>(props: Props<Row, Values>): ReactNode {
+  const {
+    title,
+    noun,
+    idOf,
+    nameOf,
+    valuesOf,
+    children,
+    removeWarning,
+    usersOf,
+    permission = 'settings:write',
+  } = props;
   const canWrite = useCan(permission);
-  const [editing, setEditing] = useState<Editing<Row>>();
+  const [editing, setEditing] = useState<Row>();
   const [removing, setRemoving] = useState<Row>();
   const verb = canWrite ? 'Edit' : 'View';
+  const fields = (row?: Row): ReactNode => (typeof children === 'function' ? children(row) : children);
 
-  /** A save replaces the whole row, so first merge the user's changes into the latest row. */
-  async function save(typed: Values, { row, shownConflict }: Editing<Row>): Promise<unknown> {
-    if (!row) return props.save(typed);
+  async function latestOf(row: Row): Promise<Row | undefined> {
     const { data, error } = await props.from.refetch();
     if (error) throw error;
-    const latest = data?.find((each) => idOf(each) === idOf(row));
-    if (!latest) throw new Error(`Not saved: someone removed this ${noun} while you were editing.`);
-    const theirs = valuesOf(latest);
-    const { values, conflicts } = rebase(valuesOf(row), typed, theirs);
-    if (conflicts.length === 0 || (shownConflict && deepEqual(valuesOf(shownConflict), theirs)))
-      return props.save(values, latest);
-    setEditing((open) => open && { row, shownConflict: latest });
-    const changes = conflicts.map((path) => `${path} to ${JSON.stringify(valueAt(theirs, path) ?? null)}`);
-    throw new Error(
-      `Not saved: while you were editing, someone changed ${changes.join(', and ')}. Save again to replace that with yours.`,
-    );
+    return data?.find((each) => idOf(each) === idOf(row));
   }
 
   const add = (
-    <Button leftSection={<IconPlus size={16} />} onClick={() => setEditing({})}>
-      Add {noun}
-    </Button>
+    <FormDialogButton
+      button={{ label: `Add ${noun}`, leftSection: <IconPlus size={16} /> }}
+      title={`New ${noun}`}
+      action="Add"
+      size="lg"
+      done="Saved"
+      initial={valuesOf()}
+      submit={(values) => props.save(values)}
+    >
+      {fields()}
+    </FormDialogButton>
   );
   const actions = (row: Row): ReactNode => (
     <Group gap={2} wrap="nowrap">
       <IconButton
         icon={canWrite ? IconPencil : IconEye}
         label={`${verb} ${nameOf(row)}`}
-        onClick={() => setEditing({ row })}
+        onClick={() => setEditing(row)}
       />
       {canWrite && <IconButton icon={IconTrash} label={`Remove ${nameOf(row)}`} onClick={() => setRemoving(row)} />}
     </Group>
@@ -87,20 +90,19 @@ export function SettingsList<Row, Values>(props: Props<Row, Values>): ReactNode 
         columns={[...props.columns, { cell: actions }]}
       />
       {editing && (
-        <FormDialog
-          title={editing.row ? `${verb} ${nameOf(editing.row)}` : `New ${noun}`}
-          action={editing.row ? 'Save' : 'Add'}
-          size="lg"
-          done="Saved"
+        <EditDialog
+          title={`${verb} ${nameOf(editing)}`}
+          row={editing}
+          valuesOf={valuesOf}
+          readLatest={() => latestOf(editing)}
+          save={props.save}
           readOnly={!canWrite}
-          initial={valuesOf(editing.row)}
-          submit={(values) => save(values, editing)}
           onClose={() => setEditing(undefined)}
         >
-          {typeof children === 'function' ? children(editing.row) : children}
-        </FormDialog>
+          {fields(editing)}
+        </EditDialog>
       )}
-      {removing && (
+      {removing && canWrite && (
         <ConfirmDialog
           title={`Remove ${nameOf(removing)}?`}
           action="Remove"
@@ -109,7 +111,10 @@ export function SettingsList<Row, Values>(props: Props<Row, Values>): ReactNode 
           submit={() => props.remove(removing)}
           onClose={() => setRemoving(undefined)}
         >
-          <Text>{props.removeWarning}</Text>
+          <Text>{typeof removeWarning === 'string' ? removeWarning : removeWarning(removing)}</Text>
+          {usersOf && (
+            <AgentList filter={usersOf(removing)} lead="It is used by" none="No agent that you can see names it." />
+          )}
         </ConfirmDialog>
       )}
     </>

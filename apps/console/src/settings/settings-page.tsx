@@ -4,8 +4,10 @@ import { useSession, type Permission } from '../session/session';
 import { LinkTabs } from '../ui/link-tabs';
 import { PageHeader } from '../ui/page-header';
 import { BudgetPolicies } from './budget-policies';
+import { GitRemotes } from './git-remotes';
 import { Members } from './members';
 import { Models } from './models';
+import { PrivateAgents } from './private-agents';
 import { RuntimeProfiles } from './runtime-profiles';
 import { Skills } from './skills';
 import { Webhooks } from './webhooks';
@@ -18,6 +20,8 @@ export const SETTINGS_TABS: { path: string; label: string; permission: Permissio
   { path: 'skills', label: 'Skills', permission: 'agents:read', Component: Skills },
   { path: 'models', label: 'Models', permission: 'agents:read', Component: Models },
   { path: 'runtime-profiles', label: 'Runtime profiles', permission: 'agents:read', Component: RuntimeProfiles },
+  { path: 'git-remotes', label: 'Git remotes', permission: 'agents:read', Component: GitRemotes },
+  { path: 'private-agents', label: 'Private agents', permission: 'settings:read', Component: PrivateAgents },
   { path: 'webhooks', label: 'Webhooks', permission: 'settings:read', Component: Webhooks },
 ];
 

@@ -3,9 +3,10 @@ import { IconBook } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useFullList } from '../api/queries';
 import { SwitchField, TextareaField, TextField } from '../forms/fields';
+import { FileList } from '../import/file-list';
 import { useSession } from '../session/session';
 import { TwoLines } from '../ui/text';
-import { Time } from '../ui/time';
+import { None, Time } from '../ui/time';
 import { SettingsList } from './settings-list';
 
 export function Skills(): ReactNode {
@@ -24,12 +25,18 @@ export function Skills(): ReactNode {
         { header: 'Skill', cell: ({ name, description }) => <TwoLines below={description}>{name}</TwoLines> },
         { header: 'Slug', cell: ({ id }) => id },
         { header: 'Given to', cell: ({ shared }) => (shared ? 'Every agent' : 'Those that list it') },
+        { header: 'Other files', cell: ({ files }) => files.length || <None />, align: 'end' },
         { header: 'Changed', cell: ({ updatedAt }) => <Time at={updatedAt} />, align: 'end' },
       ]}
       valuesOf={(skill) => skill ?? { name: '', description: '', body: '', shared: false }}
-      save={(body, skill) => (skill ? api.putSkill({ slug: skill.id, body }) : api.createSkill({ body }))}
+      save={(body, skill, options) =>
+        skill ? api.putSkill({ slug: skill.id, body }, options) : api.createSkill({ body })
+      }
       remove={({ id }) => api.deleteSkill({ slug: id })}
-      removeWarning="Agents that list it keep its slug, and their prompts show only that."
+      usersOf={({ id }) => ({ skill: id })}
+      removeWarning={({ shared }) =>
+        `${shared ? 'Every agent has this skill, and loses it. ' : ''}Agents that list it keep its slug, and their prompts show only that.`
+      }
     >
       {(skill) => (
         <>
@@ -43,6 +50,7 @@ export function Skills(): ReactNode {
             />
           )}
           <SwitchField path="shared" label="Give it to every agent" />
+          {skill && skill.files.length > 0 && <FileList files={skill.files} />}
         </>
       )}
     </SettingsList>

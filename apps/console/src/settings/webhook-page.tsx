@@ -4,7 +4,7 @@ import { IconCheck, IconSend, IconX } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { useApiQuery, usePagedList } from '../api/queries';
-import { SwitchField, TextField } from '../forms/fields';
+import { SelectField, SwitchField } from '../forms/fields';
 import { FormDialogButton } from '../forms/form-dialog';
 import { useCan, useSession } from '../session/session';
 import { QueryTable } from '../ui/data-table';
@@ -76,6 +76,12 @@ function Deliveries({ webhookId }: { webhookId: string }): ReactNode {
 function Actions({ webhookId }: { webhookId: string }): ReactNode {
   const { api } = useSession();
   const [secret, setSecret] = useState<string>();
+  const deliveries = usePagedList('listDeliveries', { webhookId }).data ?? [];
+  const starts = Object.fromEntries(
+    deliveries.flatMap(({ delivered, cursor, eventType, time }) =>
+      delivered ? [[cursor, `All after the ${eventType} that was sent on ${dateAndTime(time)}`]] : [],
+    ),
+  );
   return (
     <Group gap="xs">
       <FormDialogButton
@@ -86,11 +92,17 @@ function Actions({ webhookId }: { webhookId: string }): ReactNode {
         initial={{ after: '' }}
         submit={(body) => api.replayWebhook({ webhookId, body })}
       >
-        <TextField
+        <SelectField
           path="after"
-          label="After this cursor"
-          withAsterisk
-          description="Type start to send everything again, from the first event."
+          label="What to send"
+          choices={{
+            '': 'Choose…',
+            ...starts,
+            start: 'The whole history',
+            now: 'Only new events, skipping those that wait',
+          }}
+          required
+          description="Show more deliveries on the page to start further back."
           data-autofocus
         />
       </FormDialogButton>

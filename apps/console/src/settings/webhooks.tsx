@@ -3,9 +3,10 @@ import { EVENT_TYPES, type Schemas } from '@muster/client';
 import { IconAlertTriangle, IconCircleCheck, IconPlayerPause, IconWebhook } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { AgentLink, useAgentChoices } from '../agents/agent-link';
+import { AgentLink } from '../agents/agent-link';
+import { AgentField } from '../agents/agent-select';
 import { useFullList } from '../api/queries';
-import { SelectField, SwitchField, TagsField, TextField } from '../forms/fields';
+import { SwitchField, TagsField, TextField } from '../forms/fields';
 import { useSession } from '../session/session';
 import { count } from '../ui/format';
 import { SecretDialog } from '../ui/secret-dialog';
@@ -18,7 +19,6 @@ type Fields = Schemas['WebhookFields'];
 
 export function Webhooks(): ReactNode {
   const { api } = useSession();
-  const agents = useAgentChoices();
   const [secret, setSecret] = useState<string>();
   const valuesOf = ({ url = '', description, types, agentId, enabled = true }: Partial<Webhook> = {}): Fields => ({
     url,
@@ -53,8 +53,8 @@ export function Webhooks(): ReactNode {
           { header: 'Agent', cell: ({ agentId }) => (agentId ? <AgentLink id={agentId} /> : 'All') },
         ]}
         valuesOf={valuesOf}
-        save={async (body, webhook) => {
-          if (webhook) await api.putWebhook({ webhookId: webhook.id, body });
+        save={async (body, webhook, options) => {
+          if (webhook) await api.putWebhook({ webhookId: webhook.id, body }, options);
           else setSecret((await api.createWebhook({ body })).secret);
         }}
         remove={({ id }) => api.deleteWebhook({ webhookId: id })}
@@ -69,7 +69,7 @@ export function Webhooks(): ReactNode {
           description="Leave it empty for all."
           suggestions={EVENT_TYPES.feed}
         />
-        <SelectField path="agentId" label="Agent" blank="null" placeholder="All agents" choices={agents} />
+        <AgentField path="agentId" label="Agent" blank="null" placeholder="All agents" />
         <SwitchField path="enabled" label="Deliver events" description="While this is off, they wait." />
       </SettingsList>
       {secret && <SecretDialog title="The signing secret" secret={secret} onClose={() => setSecret(undefined)} />}

@@ -3,6 +3,8 @@ import {
   IconActivity,
   IconCertificate,
   IconChartBar,
+  IconCoins,
+  IconEraser,
   IconFileImport,
   IconInbox,
   IconListDetails,
@@ -14,7 +16,7 @@ import {
 } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { NavLink } from 'react-router';
-import { usePagedList } from '../api/queries';
+import { useWaiting } from '../inbox/waiting';
 import { useAsOfSearch } from '../past/as-of';
 import { useSession, type Permission } from '../session/session';
 import classes from './shell.module.css';
@@ -31,18 +33,20 @@ interface NavItem {
 const NAV_GROUPS: Record<string, NavItem[]> = {
   Operate: [
     { path: '/presence', label: 'Presence', icon: IconActivity, permission: 'agents:read', supportsAsOf: true },
+    { path: '/inbox', label: 'Inbox', icon: IconInbox, permission: 'agents:read', badge: <WaitingCount /> },
     { path: '/org-chart', label: 'Org chart', icon: IconSitemap, permission: 'agents:read', supportsAsOf: true },
     { path: '/runs', label: 'Runs', icon: IconPlayerPlay, permission: 'agents:read' },
     { path: '/spend', label: 'Spend', icon: IconChartBar, permission: 'agents:read' },
+    { path: '/budgets', label: 'Budgets', icon: IconCoins, permission: 'agents:read' },
   ],
   Edit: [
     { path: '/agents', label: 'Agents', icon: IconRobot, permission: 'agents:read', supportsAsOf: true },
-    { path: '/self-edits', label: 'Self-edits', icon: IconInbox, permission: 'agents:read', badge: <PendingCount /> },
     { path: '/import', label: 'Import', icon: IconFileImport, permission: 'agents:write' },
   ],
   Review: [
     { path: '/audit', label: 'Audit', icon: IconListDetails, permission: 'audit:read' },
     { path: '/seals', label: 'Seals', icon: IconCertificate, permission: 'audit:read' },
+    { path: '/redactions', label: 'Redactions', icon: IconEraser, permission: 'audit:read' },
   ],
   Workspace: [{ path: '/settings', label: 'Settings', icon: IconSettings, permission: 'workspace:read' }],
 };
@@ -78,12 +82,12 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNo
   );
 }
 
-function PendingCount(): ReactNode {
-  const { data = [], hasMore } = usePagedList('listSelfEdits', { status: 'pending' });
-  if (data.length === 0) return null;
+function WaitingCount(): ReactNode {
+  const { items, hasMore } = useWaiting();
+  if (items.length === 0) return null;
   return (
     <Badge ml="auto" size="sm">
-      {data.length}
+      {items.length}
       {hasMore && '+'}
     </Badge>
   );

@@ -1,11 +1,11 @@
-import { Anchor, AppShell, Box, Burger, Drawer, Group, Text } from '@mantine/core';
+import { AppShell, Box, Burger, Drawer, Group, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { IconBroadcast, IconPlugConnectedX, IconRefresh } from '@tabler/icons-react';
+import { IconBroadcast, IconHandFinger, IconPlugConnectedX, IconRefresh } from '@tabler/icons-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Outlet, useLocation } from 'react-router';
 import { useLiveUpdates, type Connection } from '../api/live-updates';
-import { signInUrl, useSession } from '../session/session';
-import { Notice } from '../ui/notice';
+import { EmergencyBanner } from '../stopping/emergency-stop';
+import { useIsAiming } from '../ui/pointer';
 import { Status, type StatusProps } from '../ui/status';
 import { AccountMenu } from './account-menu';
 import logo from './logo.svg';
@@ -15,7 +15,6 @@ import { WorkspaceMenu } from './workspace-menu';
 
 export function Shell(): ReactNode {
   const [isMenuOpen, menu] = useDisclosure();
-  const { hasEnded } = useSession();
   const main = useRef<HTMLElement>(null);
   // The tabs of one agent, or of the settings, count as one page.
   const page = useLocation().pathname.replace(/^(\/agents\/[^/]+|\/settings)\/.*/, '$1');
@@ -55,14 +54,7 @@ export function Shell(): ReactNode {
       </Drawer>
       <AppShell.Main id="main" ref={main} tabIndex={-1} className={classes.main}>
         <div className={classes.content}>
-          {hasEnded && (
-            <Notice tone="warn" title="Your session has ended">
-              <Anchor href={signInUrl('/')} target="_blank" underline="always">
-                Sign in again in a new tab
-              </Anchor>
-              , then come back. What you have typed here stays.
-            </Notice>
-          )}
+          <EmergencyBanner />
           <Outlet />
         </div>
       </AppShell.Main>
@@ -70,16 +62,18 @@ export function Shell(): ReactNode {
   );
 }
 
-const CONNECTIONS: Record<Connection, StatusProps> = {
+const CONNECTIONS: Record<Connection | 'held', StatusProps> = {
+  held: { label: 'Lists held', tone: 'quiet', icon: IconHandFinger },
   live: { label: 'Live', tone: 'good', icon: IconBroadcast },
   polling: { label: 'Polling', tone: 'quiet', icon: IconRefresh },
   connecting: { label: 'Connecting', tone: 'warn', icon: IconPlugConnectedX },
 };
 
 function LiveIndicator(): ReactNode {
+  const [connection, isAiming] = [useLiveUpdates(), useIsAiming()];
   return (
-    <Box ml="auto" role="status" aria-label="Updates">
-      <Status {...CONNECTIONS[useLiveUpdates()]} />
+    <Box ml="auto" role="status" aria-label="Updates" aria-live={isAiming ? 'off' : undefined}>
+      <Status {...CONNECTIONS[isAiming && connection !== 'connecting' ? 'held' : connection]} />
     </Box>
   );
 }

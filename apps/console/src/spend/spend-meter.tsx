@@ -18,7 +18,7 @@ export function SpendMeter({ spentCents, capCents }: { spentCents: number; capCe
   return (
     <Stack gap={4}>
       <Group gap={4} justify="space-between">
-        <Text style={{ whiteSpace: 'nowrap' }}>
+        <Text>
           {money(spentCents)}{' '}
           <Text span size="xs" c="dimmed">
             {capCents > 0 ? `of ${money(capCents)}` : 'no cap'}

@@ -2,12 +2,13 @@ import { SimpleGrid, Stack, Text } from '@mantine/core';
 import type { Schemas } from '@muster/client';
 import { IconChartBar } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { AgentLink, useAgentChoices } from '../agents/agent-link';
+import { AgentLink } from '../agents/agent-link';
+import { AgentFilter } from '../agents/agent-select';
 import { useFullList, type QueryResult } from '../api/queries';
 import { QueryTable } from '../ui/data-table';
 import { Empty } from '../ui/empty';
 import { SelectFilter } from '../ui/filters';
-import { compact, DAY_MS, money, sum } from '../ui/format';
+import { compact, DAY_MS, money, roughMoney, sum } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { PageHeader } from '../ui/page-header';
 import { Panel } from '../ui/panel';
@@ -35,7 +36,7 @@ export function SpendPage(): ReactNode {
   return (
     <>
       <PageHeader title="Spend" about="What runs have cost, by UTC day.">
-        <SelectFilter param="agent" label="Agent" any="All agents" choices={useAgentChoices()} />
+        <AgentFilter param="agent" />
         <SelectFilter param="span" label="Period" any="Last 30 days" choices={PERIODS} />
       </PageHeader>
       <Loaded from={byDay} empty={<Empty icon={IconChartBar} title="Nothing was spent in this period" />}>
@@ -45,7 +46,7 @@ export function SpendPage(): ReactNode {
             <>
               <Tiles>
                 <Tile label="Total" value={money(total)} />
-                <Tile label="Daily average" value={money(total / length)} />
+                <Tile label="Daily average" value={roughMoney(total / length)} />
                 <Tile label="Input tokens" value={compact(sum(spend.map(({ inputTokens }) => inputTokens)))} />
                 <Tile label="Output tokens" value={compact(sum(spend.map(({ outputTokens }) => outputTokens)))} />
                 {spend.some(({ unpricedTokens }) => unpricedTokens > 0) && (

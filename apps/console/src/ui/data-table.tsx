@@ -23,7 +23,7 @@ interface Props<Row> {
 export function DataTable<Row>({ label, rows, keyOf, columns, step = Infinity }: Props<Row>): ReactNode {
   const [limit, setLimit] = useState(step);
   return (
-    <Paper style={{ overflowX: 'auto' }} pos="relative">
+    <Paper style={{ overflowX: 'auto' }} pos="relative" data-live-list>
       <Table aria-label={label} className={classes.table}>
         <Table.Thead>
           <Table.Tr>

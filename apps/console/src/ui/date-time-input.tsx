@@ -11,7 +11,7 @@ function toDatetimeLocalValue(time: Date): string {
 }
 
 /** Takes and gives an ISO time, but displays it in the user's time zone. */
-export function DateTimeInput({ value, onChange, ...input }: Props): ReactNode {
+export function DateTimeInput({ value, onChange, onBlur, ...input }: Props): ReactNode {
   // A half-typed time has no value yet, so keep the raw text until blur.
   const [draftText, setDraftText] = useState<string>();
   const time = new Date(value ?? NaN);
@@ -26,7 +26,10 @@ export function DateTimeInput({ value, onChange, ...input }: Props): ReactNode {
         setDraftText(target.value);
         onChange(target.value ? new Date(target.value).toISOString() : null);
       }}
-      onBlur={() => setDraftText(undefined)}
+      onBlur={(event) => {
+        setDraftText(undefined);
+        onBlur?.(event);
+      }}
     />
   );
 }

@@ -9,17 +9,20 @@ export interface DialogProps {
   children?: ReactNode;
 }
 
+/** Without `onClose`, only a button of its own can close it. */
+type Props = Omit<DialogProps, 'onClose'> & Partial<Pick<DialogProps, 'onClose'>>;
+
 /** Has no `opened` prop: unmount it to close it, which also resets its state. */
-export function Dialog({ title, size = 'md', onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, size = 'md', onClose, children }: Props): ReactNode {
   const [opener] = useState(document.activeElement as HTMLElement | null);
   useEffect(() => () => opener?.focus(), [opener]);
   return (
-    <Modal.Root opened onClose={onClose} size={size} closeOnClickOutside={false} returnFocus={false}>
+    <Modal.Root opened onClose={() => onClose?.()} size={size} closeOnClickOutside={false} returnFocus={false}>
       <Modal.Overlay />
       <Modal.Content>
         <Modal.Header role="none">
           <Modal.Title fw={650}>{title}</Modal.Title>
-          <Modal.CloseButton aria-label="Close" />
+          {onClose && <Modal.CloseButton aria-label="Close" />}
         </Modal.Header>
         <Modal.Body>{children}</Modal.Body>
       </Modal.Content>

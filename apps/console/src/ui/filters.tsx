@@ -1,7 +1,8 @@
-import { NativeSelect, TextInput } from '@mantine/core';
+import { Group, NativeSelect, TextInput } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { IconSearch } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
+import { DateTimeInput } from './date-time-input';
 import { useParam } from './url-state';
 
 const DEBOUNCE_MS = 200;
@@ -52,6 +53,16 @@ export function SelectFilter({ param, label, any, choices, showsLabel }: ChoiceP
       value={value}
       onChange={({ target }) => setValue(target.value)}
     />
+  );
+}
+
+export function PeriodFilter(): ReactNode {
+  const [[from, setFrom], [to, setTo]] = [useParam('from'), useParam('to')];
+  return (
+    <Group gap="xs" flex="1 1 auto">
+      <DateTimeInput label="From" flex="1 1 auto" value={from} onChange={setFrom} />
+      <DateTimeInput label="Until" flex="1 1 auto" value={to} onChange={setTo} />
+    </Group>
   );
 }
 

@@ -1,6 +1,7 @@
 import { Button, Group, Skeleton, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { PagedResult, QueryResult } from '../api/queries';
+import { messageOf } from '../api/query-client';
 import { Notice } from './notice';
 
 export interface LoadedProps<T> {
@@ -20,7 +21,7 @@ export function Loaded<T>({ from, empty, children }: LoadedProps<T>): ReactNode 
       {error && (
         <Notice tone="bad" title={data === undefined ? 'This could not be loaded' : 'This may be out of date'}>
           <Group justify="space-between" gap="xs">
-            {error.message}
+            {messageOf(error)}
             <Button size="compact-sm" variant="default" onClick={() => void refetch()}>
               Try again
             </Button>

@@ -1,6 +1,7 @@
 import { Button, CopyButton, Group, Paper, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Dialog } from './dialog';
+import { NavigationGuard } from './navigation-guard';
 import { Notice } from './notice';
 import { Preformatted } from './text';
 
@@ -12,7 +13,8 @@ interface Props {
 
 export function SecretDialog({ title, secret, onClose }: Props): ReactNode {
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title}>
+      <NavigationGuard />
       <Stack>
         <Notice tone="warn">Copy it now. Muster will not show it again.</Notice>
         <Paper p="sm">

@@ -2,6 +2,7 @@ import type { ModuleManifest } from '@muster/cqrs';
 import { blameFeature } from './blame/blame.feature';
 import { AuditProjection } from './entries/audit.projection';
 import { auditEntriesFeature } from './entries/entries.feature';
+import { evidenceFeature } from './evidence/evidence.feature';
 import { exportStream } from './exports/export.events';
 import { auditExportsFeature } from './exports/exports.feature';
 import { HistoryTree } from './history/history-tree.service';
@@ -17,7 +18,15 @@ import { SealJob } from './seals/seal.job';
 import { sealsFeature } from './seals/seals.feature';
 
 export const auditModule: ModuleManifest = {
-  features: [blameFeature, auditEntriesFeature, auditExportsFeature, proofsFeature, redactionsFeature, sealsFeature],
+  features: [
+    blameFeature,
+    auditEntriesFeature,
+    auditExportsFeature,
+    evidenceFeature,
+    proofsFeature,
+    redactionsFeature,
+    sealsFeature,
+  ],
   providers: [HistoryTree, RefusalRecorder, WorkspaceHistory],
   streams: [refusalStream, exportStream, sealStream, sealHeadsStream, redactionStream, redactedWorkspacesStream],
   projections: [AuditProjection, HistoryProjection],

@@ -1,6 +1,9 @@
 export * from './audit.module';
 export * from './entries/audit-filter.service';
 export * from './entries/entry';
+export * from './evidence/collect';
+export * from './evidence/pack';
+export { reportOf } from './evidence/report';
 export * from './proofs/proof.dto';
 export * from './replay/registry-as-of';
 export * from './seals/seal.dto';

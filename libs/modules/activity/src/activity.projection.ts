@@ -7,6 +7,7 @@ import { Injectable } from '@nestjs/common';
 import { activityStream, type ActivityEvent } from './activity';
 import { hasReachedPercent } from './budgets/monthly-budget';
 import { deriveAgentLiveState, deriveRunLiveState, sortPriority, type RunLiveState } from './presence/live-state';
+import { presenceText } from './presence/presence';
 import { addToRunSummary, lastActivity, NO_RUNS, type RunSummary } from './presence/run-summary';
 import { archivedAt, type Run, type RunStatus } from './runs/run';
 import { isRunEvent, type RunEvent } from './runs/run.events';
@@ -14,6 +15,9 @@ import { projectSpend, spendDocId, spendKeyOf, type ChargeDoc, type SpendDoc } f
 
 export interface PresenceDoc extends AgentDoc, RunSummary {
   priority: number;
+  /** What `q` searches, in folded case. */
+  text: string;
+  budgetPolicyId: string | null;
   /** The revision of the last activity event that these documents include. */
   revision: number;
   /** The agent's own monthly cap. */
@@ -112,7 +116,16 @@ function withAgentEvent(
   event: LoggedEvent<AgentEvent>,
 ): Omit<PresenceDoc, 'priority' | 'lacksStopIn'> {
   const { doc, agent } = foldAgentDoc(before, event);
-  return { ...NO_RUNS, revision: -1, ...before, ...doc, capCents: agent.definition.monthlyBudgetCents };
+  const { monthlyBudgetCents: capCents, budgetPolicyId } = agent.definition;
+  return {
+    ...NO_RUNS,
+    revision: -1,
+    ...before,
+    ...doc,
+    capCents,
+    budgetPolicyId,
+    text: presenceText(agent.definition),
+  };
 }
 
 function monthLackingStop({

@@ -13,5 +13,6 @@ export * from './runs/onboarding.service';
 export * from './runs/run';
 export * from './runs/run.commands';
 export * from './runs/run.decisions';
+export { GetRunPrompt } from './runs/run.queries';
 export * from './stopping/directive';
 export * from './stopping/stop.service';

@@ -9,6 +9,7 @@ import { lifecycleFeature } from './lifecycle/lifecycle.feature';
 import { MailPasswordService } from './mail/mail-password.service';
 import { mailReadStream } from './mail/mail.events';
 import { mailFeature } from './mail/mail.feature';
+import { mergeFeature } from './merge/merge.feature';
 import { orgStream } from './org/org';
 import { OrgService } from './org/org.service';
 import { OrphanReactor } from './orphans/orphan.reactor';
@@ -29,6 +30,7 @@ export const agentsModule: ModuleManifest = {
     labelsFeature,
     lifecycleFeature,
     mailFeature,
+    mergeFeature,
     orphansFeature,
     profileFeature,
     registryFeature,

@@ -9,7 +9,7 @@ export function assertVersion(
 ): void {
   if (expected === undefined || (existing && (expected === 'any' || expected.includes(existing.version)))) return;
   const detail = existing
-    ? `The ${noun} is at version ${existing.version} now. Read it again.`
+    ? `Someone has changed the ${noun} meanwhile: it is at version ${existing.version} now.`
     : `There is no such ${noun} yet.`;
-  throw new Refused('stale', 'version_mismatch', `If-Match does not hold. ${detail}`);
+  throw new Refused('stale', 'version_mismatch', `Nothing was changed. ${detail}`);
 }

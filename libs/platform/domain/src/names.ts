@@ -9,3 +9,8 @@ export function foldCase(text: string): string {
 
 /** Stands in place of a text that was redacted or masked. */
 export const REDACTED = '[redacted]';
+
+/** The words of a search, in folded case. */
+export function wordsOf(search = ''): string[] {
+  return foldCase(search).match(/\S+/g) ?? [];
+}

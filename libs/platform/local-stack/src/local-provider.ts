@@ -30,7 +30,7 @@ export class LocalProvider {
     const issuer = `http://${LOOPBACK}:${port}`;
     const callbacks = publicUrls.map((url) => `${url}/auth/callback`);
     const provider = new Provider(issuer, providerConfiguration(secrets, audience, callbacks));
-    const server = createServer(listenerOf(provider, secrets)).listen(port, LOOPBACK);
+    const server = createServer(listenerOf(provider, secrets, publicUrls[0])).listen(port, LOOPBACK);
     await once(server, 'listening');
     return new LocalProvider(issuer, secrets, audience, server);
   }
@@ -65,6 +65,7 @@ async function loadProvider(): Promise<typeof Provider> {
 function listenerOf(
   provider: Provider,
   secrets: ProviderSecrets,
+  musterUrl: string | undefined,
 ): (request: IncomingMessage, response: ServerResponse) => void {
   const protocol = provider.callback();
   return (request, response) => {
@@ -73,7 +74,8 @@ function listenerOf(
       response.writeHead(403).end('The local provider answers on loopback only.');
     } else if (request.url?.startsWith('/interaction/')) {
       signIn(provider, secrets.adminPassword, request, response).catch(() => {
-        response.writeHead(400).end('This sign-in has expired. Start again from Muster.');
+        // It has expired or, as after Back, is already finished.
+        response.writeHead(303, { location: musterUrl }).end();
       });
     } else {
       void protocol(request, response);

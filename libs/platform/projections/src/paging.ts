@@ -67,6 +67,10 @@ export function definedConditions<Doc>(conditions: { [Field in keyof Doc]?: unkn
 }
 
 /** Matches the text itself, whatever it would mean in a regular expression. */
+export function containingAll(field: string, words: string[]): Document {
+  return words.length > 0 ? { $and: words.map((word) => ({ [field]: containing(word) })) } : {};
+}
+
 export function containing(text: string): { $regex: string } {
   return { $regex: text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') };
 }

@@ -1,7 +1,13 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
+  eventLines,
+  isPromptOf,
+  PACK,
+  promptPath,
+  reportOf,
   verifyProof,
+  type PackScope,
   type Fault,
   type InclusionProof,
   type ProofVerification,
@@ -10,10 +16,9 @@ import {
   type VerifierOptions,
 } from '@muster/audit';
 import { REDACTED } from '@muster/domain';
+import { EVENT_CATALOGUE } from '../../../../api/src/modules';
 import { ignoreNotFound } from '../../failure';
 import { readProof, readSeal } from '../audit-files';
-import { eventLines, isPromptOf, PACK, promptPath, type PackScope } from './pack';
-import { reportOf } from './report';
 
 export interface PackVerification extends ProofVerification {
   events: number;
@@ -61,7 +66,7 @@ export async function verifyPack(
     const scope = JSON.parse(await read(PACK.scope)) as PackScope;
     if ((await read(PACK.events)) !== eventLines(proofs.map(({ event }) => event)))
       differs(PACK.events, 'does not list the proven events');
-    if ((await read(PACK.report)) !== reportOf(scope, seal, proofs, prompts))
+    if ((await read(PACK.report)) !== reportOf(EVENT_CATALOGUE, scope, seal, proofs, prompts))
       differs(PACK.report, 'is not what this release of Muster writes for the proven events');
   }
   return {

@@ -41,9 +41,10 @@ export class AuditExportController extends BusController {
       reply.request.method === 'HEAD'
         ? Readable.from([])
         : await this.commands.execute(new ExportHistory({ caller, format, filter }));
+    const name = Object.values(filter).some(Boolean) ? 'filtered-history' : 'history';
     void reply
       .type(`${MEDIA_TYPES[format]}; charset=utf-8`)
-      .header('content-disposition', `attachment; filename="${caller.workspaceId}-history.${format}"`);
+      .header('content-disposition', `attachment; filename="${caller.workspaceId}-${name}.${format}"`);
     return body;
   }
 }

@@ -11,6 +11,8 @@ import type { DeliveryAttempt } from './delivery.events';
 export interface Delivery extends DeliveryAttempt {
   time: string;
   retryAt: string | null;
+  /** As a replay's `after`, it resends all that had not been delivered by the end of this attempt. */
+  cursor: string;
 }
 
 export class ListDeliveries extends QueryOf<
@@ -31,7 +33,12 @@ export class DeliveryQueries {
     const { items, nextCursor } = await this.reader.page(deliveryStream, { workspaceId, id }, page);
     const deliveries = items.flatMap(({ type, data, metadata }) =>
       type === 'DeliveryAttempted'
-        ? { ...omit(data, ['progress']), time: metadata.time, retryAt: data.progress.retryAt }
+        ? {
+            ...omit(data, ['progress']),
+            time: metadata.time,
+            retryAt: data.progress.retryAt,
+            cursor: data.progress.cursor ?? 'start',
+          }
         : [],
     );
     return { items: deliveries, nextCursor };

@@ -11,12 +11,12 @@ import {
 } from '@muster/catalogue';
 import { BusController } from '@muster/cqrs';
 import {
+  AsOfPageQuery,
   Flag,
   Integer,
   OneOf,
   optional,
   optionalOrNull,
-  PageQuery,
   PartialOf,
   singleLine,
   Text,
@@ -63,7 +63,7 @@ export class BudgetPoliciesController extends BusController {
 
   @Get()
   @Route('List the budget policies', { access: 'agents:read' })
-  listBudgetPolicies(@CurrentCaller() caller: Caller, @Query() page: PageQuery): Promise<Page<BudgetPolicy>> {
+  listBudgetPolicies(@CurrentCaller() caller: Caller, @Query() page: AsOfPageQuery): Promise<Page<BudgetPolicy>> {
     return this.queries.execute(new ListEntries(caller, budgetPolicyStream, page));
   }
 

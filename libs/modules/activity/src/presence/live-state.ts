@@ -4,7 +4,8 @@ import type { Run } from '../runs/run';
 export const LIVE_STATES = ['running', 'blocked', 'failed', 'queued', 'succeeded', 'idle', 'neverRun'] as const;
 
 export type LiveState = (typeof LIVE_STATES)[number];
-export type AgentLiveState = 'neverRun' | 'running' | 'failed' | 'blocked' | 'idle';
+export const AGENT_LIVE_STATES = ['neverRun', 'running', 'failed', 'blocked', 'idle'] as const;
+export type AgentLiveState = (typeof AGENT_LIVE_STATES)[number];
 /** `idle`: the run was cancelled. */
 export const RUN_LIVE_STATES = ['running', 'blocked', 'failed', 'queued', 'succeeded', 'idle'] as const;
 export type RunLiveState = (typeof RUN_LIVE_STATES)[number];

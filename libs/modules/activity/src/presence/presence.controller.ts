@@ -1,14 +1,35 @@
 import { BusController } from '@muster/cqrs';
-import { AsOf, Flag, Integer, optional, PageQuery, PickOf } from '@muster/http';
+import {
+  anyText,
+  AsOf,
+  AsOfPageQuery,
+  Flag,
+  ID,
+  Integer,
+  OneOf,
+  optional,
+  PageQuery,
+  PickOf,
+  Text,
+} from '@muster/http';
 import { CurrentCaller, Route, type Caller } from '@muster/identity';
 import { PAGE_SIZE, type Page } from '@muster/paging';
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { GetOrgChart, ListPresence, type OrgChartEntry } from './presence.queries';
-import type { Presence } from './presence.service';
+import { AGENT_LIVE_STATES, type AgentLiveState } from './live-state';
+import type { Presence, PresenceCounts, PresenceFilter } from './presence';
+import { CountPresence, GetOrgChart, ListPresence, type OrgChartEntry } from './presence.queries';
 
-class PresenceQuery extends PageQuery {
+class PresenceQuery extends AsOfPageQuery implements PresenceFilter {
+  @Text(anyText(200), { ...optional, description: 'Words that are all in the name or title, in any case.' }) q?: string;
+  @OneOf(AGENT_LIVE_STATES, optional) liveState?: AgentLiveState;
+  @OneOf(['any', 'budget'], { ...optional, description: 'Only paused agents: for any cause, or by a budget.' })
+  paused?: PresenceFilter['paused'];
+  @Text(ID, optional) budgetPolicyId?: string;
   @Flag(optional) includeArchived?: boolean;
+}
+
+class CountQuery {
   @AsOf() asOf?: string;
 }
 
@@ -25,6 +46,12 @@ export class PresenceController extends BusController {
   @Route('List what each agent is doing, most urgent first', { access: 'agents:read' })
   listPresence(@CurrentCaller() caller: Caller, @Query() filter: PresenceQuery): Promise<Page<Presence>> {
     return this.queries.execute(new ListPresence({ caller, filter }));
+  }
+
+  @Get('presence/counts')
+  @Route('Count the agents in each state', { access: 'agents:read' })
+  countPresence(@CurrentCaller() caller: Caller, @Query() { asOf }: CountQuery): Promise<PresenceCounts> {
+    return this.queries.execute(new CountPresence({ caller, asOf }));
   }
 
   @Get('org-chart')

@@ -1,9 +1,10 @@
 import type { Feature } from '@muster/cqrs';
+import { PastPresence } from './past-presence.service';
+import { PresenceViews } from './presence-view.service';
 import { PresenceController } from './presence.controller';
 import { PresenceQueries } from './presence.queries';
-import { PastPresence } from './presence.service';
 
 export const presenceFeature: Feature = {
   controllers: [PresenceController],
-  providers: [PastPresence, PresenceQueries],
+  providers: [PastPresence, PresenceQueries, PresenceViews],
 };

@@ -1,25 +1,25 @@
-import { agentFromDoc, visibleTo } from '@muster/agents';
+import { agentFromDoc, statusFilter, visibleTo } from '@muster/agents';
 import { mapConcurrently } from '@muster/async';
-import { budgetPolicyStream, type BudgetPolicyTerms, type CatalogueState } from '@muster/catalogue';
 import { Handles, QueryOf } from '@muster/cqrs';
-import { Clock, foldCase, monthOf, type Month } from '@muster/domain';
-import { Streams } from '@muster/event-store';
+import { Clock, foldCase, monthOf, wordsOf, type Month } from '@muster/domain';
 import type { Caller } from '@muster/identity';
 import { mapPage, pageBy, type Page, type PageRequest } from '@muster/paging';
-import { definedConditions, findPage, Projections } from '@muster/projections';
+import { containingAll, definedConditions, findPage, Projections } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
+import type { Filter } from 'mongodb';
 import { ActivityProjection, type PresenceDoc } from '../activity.projection';
+import { LIVE_STATES, sortPriority, type AgentLiveState } from './live-state';
 import { orgChartOf, type ChartPlace } from './org-chart';
-import { PastPresence, presenceOf, type Presence } from './presence.service';
-
-function presenceIn(doc: PresenceDoc, month: Month, policies: CatalogueState<BudgetPolicyTerms>): Presence {
-  return presenceOf(agentFromDoc(doc), doc, doc.stoppedIn === month, month, policies);
-}
+import { PastPresence } from './past-presence.service';
+import { countPresence, matchesPresence, type Presence, type PresenceCounts, type PresenceFilter } from './presence';
+import { PresenceViews } from './presence-view.service';
 
 export class ListPresence extends QueryOf<
-  { caller: Caller; filter: PageRequest & { includeArchived?: boolean; asOf?: string } },
+  { caller: Caller; filter: PageRequest & PresenceFilter & { asOf?: string } },
   Page<Presence>
 >() {}
+
+export class CountPresence extends QueryOf<{ caller: Caller; asOf?: string }, PresenceCounts>() {}
 
 export interface OrgChartEntry extends Presence, ChartPlace {}
 
@@ -28,11 +28,16 @@ export class GetOrgChart extends QueryOf<
   Page<OrgChartEntry>
 >() {}
 
+interface PresenceGroup {
+  _id: { priority: number; isPaused: boolean; isStopped: boolean };
+  agents: number;
+}
+
 @Injectable()
 export class PresenceQueries {
   constructor(
     private readonly projections: Projections,
-    private readonly streams: Streams,
+    private readonly views: PresenceViews,
     private readonly past: PastPresence,
     private readonly clock: Clock,
   ) {}
@@ -41,17 +46,42 @@ export class PresenceQueries {
   async listPresence({ caller, filter: query }: ListPresence): Promise<Page<Presence>> {
     if (query.asOf !== undefined) {
       const all = await this.past.at(caller, { asOf: query.asOf, cursor: query.cursor });
-      const listed = all.filter(({ lifecycleStatus }) => query.includeArchived || lifecycleStatus !== 'archived');
-      return pageBy(listed, ({ sortPriority, name }) => `${sortPriority} ${foldCase(name)}`, query);
+      const listed = all.filter((agent) => matchesPresence(agent, query));
+      return pageBy(listed, (agent) => `${agent.sortPriority} ${foldCase(agent.name)}`, query);
     }
-    const archived = query.includeArchived ? undefined : false;
-    const filter = definedConditions<PresenceDoc>({ ...visibleTo(caller), deleted: false, archived });
+    const filter = conditionsOf(caller, query, monthOf(this.clock.now()));
     const page = await this.projections.read(ActivityProjection, caller, ({ presence }) =>
       findPage(presence, { filter, sort: { priority: 1, nameKey: 1, _id: 1 } }, query),
     );
+    return mapPage(page, await this.viewOfDocs(caller));
+  }
+
+  @Handles(CountPresence)
+  async countPresence({ caller, asOf }: CountPresence): Promise<PresenceCounts> {
+    if (asOf !== undefined) {
+      const listed = (await this.past.at(caller, { asOf })).filter((agent) => matchesPresence(agent, {}));
+      return countPresence(
+        listed.map(({ liveState, pausedBy }) => ({
+          liveState,
+          isPaused: pausedBy.includes('hand'),
+          isStopped: pausedBy.includes('budget'),
+          agents: 1,
+        })),
+      );
+    }
     const month = monthOf(this.clock.now());
-    const policies = await this.streams.cached(budgetPolicyStream, { workspaceId: caller.workspaceId });
-    return mapPage(page, (doc) => presenceIn(doc, month, policies));
+    const _id = { priority: '$priority', isPaused: '$pausedByHand', isStopped: { $eq: ['$stoppedIn', month] } };
+    const pipeline = [{ $match: conditionsOf(caller, {}, month) }, { $group: { _id, agents: { $sum: 1 } } }];
+    const groups = await this.projections.read(ActivityProjection, caller, ({ presence }) =>
+      presence.aggregate<PresenceGroup>(pipeline).toArray(),
+    );
+    return countPresence(
+      groups.map(({ _id: group, agents }) => ({
+        ...group,
+        liveState: LIVE_STATES[group.priority] as AgentLiveState,
+        agents,
+      })),
+    );
   }
 
   /** Without a `limit`, returns the whole chart. */
@@ -69,8 +99,28 @@ export class PresenceQueries {
     const docs = await this.projections.read(ActivityProjection, caller, ({ presence }) =>
       presence.find(filter, { sort: { nameKey: 1 } }).toArray(),
     );
-    const month = monthOf(this.clock.now());
-    const policies = await this.streams.cached(budgetPolicyStream, { workspaceId: caller.workspaceId });
-    return mapConcurrently(docs, (doc) => Promise.resolve(presenceIn(doc, month, policies)));
+    const view = await this.viewOfDocs(caller);
+    return mapConcurrently(docs, (doc) => Promise.resolve(view(doc)));
   }
+
+  private async viewOfDocs({ workspaceId }: Caller): Promise<(doc: PresenceDoc) => Presence> {
+    const [month, view] = [monthOf(this.clock.now()), await this.views.prepare(workspaceId)];
+    return (doc) => view(agentFromDoc(doc), doc, doc.stoppedIn === month);
+  }
+}
+
+function conditionsOf(caller: Caller, filter: PresenceFilter, month: Month): Filter<PresenceDoc> {
+  const { liveState, paused, budgetPolicyId, includeArchived } = filter;
+  return {
+    ...definedConditions<PresenceDoc>({
+      ...visibleTo(caller),
+      deleted: false,
+      archived: includeArchived ? undefined : false,
+      priority: liveState && sortPriority(liveState),
+      stoppedIn: paused === 'budget' ? month : undefined,
+      budgetPolicyId,
+    }),
+    ...(paused && statusFilter('paused', month)),
+    ...containingAll('text', wordsOf(filter.q)),
+  };
 }

@@ -11,6 +11,7 @@ import {
   optional,
   PageQuery,
   singleLine,
+  SomeOf,
   Text,
   TextMap,
   Time,
@@ -59,6 +60,7 @@ class RunReportFields extends TokenFields implements RunReport {
 class RunsQuery extends PageQuery implements RunFilter {
   @OneOf(RUN_STATUSES, optional) status?: RunStatus;
   @OneOf(RUN_LIVE_STATES, optional) liveState?: RunLiveState;
+  @SomeOf(LIVENESSES, 1, { ...optional, description: 'Any of these, separated by commas.' }) liveness?: Liveness[];
   @Text(singleLine(200), { ...optional, description: "A part of the run's id or of its error, in any case." })
   q?: string;
   @Integer(1, 2_147_483_647, { ...optional, description: 'The version of the agent.' }) version?: number;

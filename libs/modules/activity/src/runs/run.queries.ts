@@ -12,12 +12,13 @@ import { ActivityProjection, runDocId, runStateKey, type RunDoc } from '../activ
 import { RunContexts } from '../dispatch/run-context.service';
 import { RUN_LIVE_STATES, type RunLiveState } from '../presence/live-state';
 import { RunIndex } from '../run-index/run-index.service';
-import { RUN_STATUSES, type RunStatus } from './run';
+import { RUN_STATUSES, type Liveness, type RunStatus } from './run';
 import { RunViews, type RunView } from './run-view.service';
 
 export interface RunFilter {
   status?: RunStatus;
   liveState?: RunLiveState;
+  liveness?: Liveness[];
   q?: string;
   version?: number;
   from?: string;
@@ -105,7 +106,7 @@ export class RunQueries {
   }
 }
 
-function conditionsOf({ status, liveState, q, version, from, to }: RunFilter): Document {
+function conditionsOf({ status, liveState, liveness, q, version, from, to }: RunFilter): Document {
   const states = (status ? [status] : RUN_STATUSES).flatMap((each) =>
     (liveState ? [liveState] : RUN_LIVE_STATES).map((live) => runStateKey(each, live)),
   );
@@ -113,6 +114,7 @@ function conditionsOf({ status, liveState, q, version, from, to }: RunFilter): D
   return definedConditions<Document>({
     state: (status ?? liveState) && { $in: states },
     $or: q && ['run.id', 'run.error'].map((field) => ({ [field]: { ...containing(q), $options: 'i' } })),
+    'run.liveness': liveness && { $in: liveness },
     'run.version': version,
     'run.createdAt': (from ?? to) && { ...(from && { $gte: inUtc(from) }), ...(to && { $lt: inUtc(to) }) },
   });

@@ -56,7 +56,7 @@ export class SkillImporter {
     const targets: Target[] = [];
     for (const file of files) {
       const match = matches.get(file);
-      const id = match?.known.id ?? newSlugs.get(file);
+      const id = match?.known.id ?? newSlugs.get(file) ?? file.handle;
       try {
         const { terms, ...result } = await this.importOne(context, library, id, file, match);
         // Update the local copy, so that a dry run also notices when the library would be full.
@@ -104,7 +104,7 @@ export class SkillImporter {
     match: Match<Known> | undefined,
   ): Promise<FileResult & { terms: SkillTerms }> {
     const entry = findEntry(library, id);
-    const planned = entry && (fieldsOf(entry) as SkillTerms);
+    const planned = entry && fieldsOf<SkillTerms>(entry);
     const last = planned?.origin ? await this.lastImport(context.caller, planned.origin, file) : undefined;
     const { terms, conflicts, incoming } = mergeSkill(planned, file, last, context, match?.isOrigin);
     if (planned && conflicts.length > 0 && !context.preferred)

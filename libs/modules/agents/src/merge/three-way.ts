@@ -31,7 +31,11 @@ export function mapSides<T, U>(sides: Sides<T>, map: (side: T) => U): Sides<U> {
 export class ThreeWayMerge {
   readonly conflicts: Conflict[] = [];
 
-  constructor(readonly preferred: Side = 'current') {}
+  /** `exceptFor` names the fields in which the other side is taken. */
+  constructor(
+    private readonly preferred: Side = 'current',
+    private readonly exceptFor: readonly string[] = [],
+  ) {}
 
   /** `mergeParts` is tried if both sides changed the value. */
   value<T>(field: string, sides: Sides<T>, mergeParts?: () => T): T {
@@ -41,9 +45,9 @@ export class ThreeWayMerge {
     return mergeParts ? mergeParts() : this.conflict(field, sides);
   }
 
-  conflict<T>(field: string, sides: Sides<T>): T {
-    this.conflicts.push({ field, ...mapSides(sides, (side) => (side ?? null) as Json) });
-    return sides[this.preferred];
+  conflict<T>(field: string, sides: Sides<T>, show = (side: T): Json => (side ?? null) as Json): T {
+    this.conflicts.push({ field, ...mapSides(sides, show) });
+    return sides[(this.preferred === 'current') === this.exceptFor.includes(field) ? 'incoming' : 'current'];
   }
 
   text<T extends string | null | undefined>(field: string, sides: Sides<T>): T | string {
@@ -56,11 +60,7 @@ export class ThreeWayMerge {
         .flatMap(({ ok, conflict }) => {
           if (!conflict) return ok;
           const lines = { base: conflict.o, current: conflict.a, incoming: conflict.b };
-          this.conflict(
-            field,
-            mapSides(lines, (side) => side.join('\n')),
-          );
-          return lines[this.preferred];
+          return this.conflict(field, lines, (side) => side.join('\n'));
         })
         .join('\n');
     });

@@ -12,6 +12,8 @@ import {
   type Resource,
 } from './org.events';
 
+const MAX_NAMED = 10;
+
 export interface Move {
   agentId: string;
   reportsTo: string | null;
@@ -35,7 +37,7 @@ export function intendChange(
 
 export function assertOrgChangeAllowed(org: Org, change: OrgChange, viewer: Viewer): void {
   if ('seat' in change) assertNodeAllowed(org, change, viewer);
-  else if (!change.exists) assertUnused(org, change);
+  else if (!change.exists) assertUnused(org, change, viewer);
 }
 
 function assertNodeAllowed(org: Org, { agentId, seat: node }: NodeChange, viewer: Viewer): void {
@@ -55,14 +57,20 @@ function assertNodeAllowed(org: Org, { agentId, seat: node }: NodeChange, viewer
   }
 }
 
-function assertUnused(org: Org, resource: Resource): void {
-  const { length } = usersOf(org, resource);
-  if (length === 0) return;
-  const users = length === 1 ? 'An agent uses' : `${length} agents use`;
-  throw Refused.conflict(
-    'in_use',
-    `${users} this ${REFERENCES[resource.field]}. Change their ${resource.field} first.`,
-  );
+function assertUnused(org: Org, resource: Resource, viewer: Viewer): void {
+  const users = usersOf(org, resource);
+  if (users.length === 0) return;
+  const seen = users.flatMap((id) => {
+    const node = org.nodes.get(id);
+    return node && canSee(viewer, id, node.privateTo) ? node.name : [];
+  });
+  const list = [
+    ...seen.sort().slice(0, MAX_NAMED),
+    ...(seen.length > MAX_NAMED ? [`${seen.length - MAX_NAMED} more`] : []),
+    ...(users.length > seen.length ? [`${users.length - seen.length} private`] : []),
+  ];
+  const noun = REFERENCES[resource.field];
+  throw Refused.conflict('in_use', `Agents use this ${noun}: ${list.join(', ')}. Take them off it first.`);
 }
 
 /** Plans and checks all moves of a deleted manager's reports. A successor who is one of them takes the manager's place. */

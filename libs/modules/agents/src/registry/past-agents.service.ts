@@ -27,13 +27,18 @@ export class PastAgents {
     return found;
   }
 
-  async all(caller: Caller, time: Date, lookup: LookupOptions = {}): Promise<Agent[]> {
-    const { workspaceId } = caller;
-    const docs = await this.projections.read(RegistryProjection, caller, ({ agents }) =>
-      agents.find({ workspaceId }).toArray(),
-    );
-    const then = await mapConcurrently(docs, (doc) => this.byId(caller, agentFromDoc(doc).id, time, lookup));
+  /** With `ids`, only those agents. */
+  async all(caller: Caller, time: Date, lookup: LookupOptions = {}, ids?: string[]): Promise<Agent[]> {
+    const wanted = ids ? [...new Set(ids)] : await this.everyId(caller);
+    const then = await mapConcurrently(wanted, (id) => this.byId(caller, id, time, lookup));
     return then.filter((agent) => agent !== undefined);
+  }
+
+  private async everyId(caller: Caller): Promise<string[]> {
+    const docs = await this.projections.read(RegistryProjection, caller, ({ agents }) =>
+      agents.find({ workspaceId: caller.workspaceId }).toArray(),
+    );
+    return docs.map((doc) => agentFromDoc(doc).id);
   }
 
   /** An agent that is private now is hidden in the past too, except from those who may read the audit log. */

@@ -1,5 +1,5 @@
 import { BusController } from '@muster/cqrs';
-import { anyText, AsOf, Flag, OneOf, optional, PageQuery, singleLine, Text } from '@muster/http';
+import { anyText, AsOf, Flag, ID, OneOf, optional, PageQuery, singleLine, Text, TextList } from '@muster/http';
 import { CurrentCaller, Route, type Caller } from '@muster/identity';
 import { asSinglePage, type Page } from '@muster/paging';
 import { Controller, Get, Query } from '@nestjs/common';
@@ -13,8 +13,15 @@ import { TargetAgent, type AgentTarget } from '../target-agent.decorator';
 import { GetAgent, ListAgents, type AgentFilter, type AgentSummary } from './registry.queries';
 
 class AgentsQuery extends PageQuery implements AgentFilter {
-  @Text(anyText(200), { ...optional, description: 'Text in the name, title or description, in any case.' })
+  @Text(anyText(200), {
+    ...optional,
+    description: 'Words that are all in the name, title or description, in any case.',
+  })
   q?: string;
+  @TextList(ID, 100, { ...optional, description: 'Only these agents, separated by commas.' }) ids?: string[];
+  @Text(singleLine(200), optional) modelId?: string;
+  @Text(ID, optional) budgetPolicyId?: string;
+  @Text(ID, optional) runtimeProfileId?: string;
   @OneOf(AGENT_ROLE_IDS, optional) role?: AgentRole;
   @Text(SKILL_SLUG, optional) skill?: string;
   @OneOf(LIFECYCLE_STATUSES, optional) lifecycleStatus?: LifecycleStatus;

@@ -1,5 +1,6 @@
 import { agentKeyOf, categoryOf, foldCase, isEventOf, qualifiedId, type AnyStreamDefinition } from '@muster/domain';
 import type { LoggedEvent } from '@muster/event-store';
+import { pick } from '@muster/json';
 import type { Batch, Indexes, Projection } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
 import { agentStream, type AgentEvent } from '../agent';
@@ -11,7 +12,10 @@ import { selfEditEvents } from '../self-edits/self-edit.events';
 import { projectSelfEdit, selfEditId, type SelfEditDoc } from '../self-edits/self-edit.projection';
 import { foldAgentDoc, type AgentDoc } from './agent-doc.projection';
 
-export interface RegistryDoc extends AgentDoc {
+/** The fields by which the agents that use a setting are found. */
+export const SETTING_FIELDS = ['modelId', 'budgetPolicyId', 'runtimeProfileId'] as const;
+
+export interface RegistryDoc extends AgentDoc, Pick<Definition, (typeof SETTING_FIELDS)[number]> {
   /** What `q` searches, in folded case. */
   text: string;
   role: AgentRole | null;
@@ -29,7 +33,7 @@ type RegistryEvent = AgentEvent | BudgetStopEvent;
 @Injectable()
 export class RegistryProjection implements Projection<RegistryEvent, Docs> {
   readonly name = 'registry';
-  readonly version = 2;
+  readonly version = 3;
   readonly isPerAgent = true;
   readonly streams: AnyStreamDefinition[];
   readonly indexes: Indexes<Docs> = {
@@ -69,6 +73,7 @@ export class RegistryProjection implements Projection<RegistryEvent, Docs> {
         const { role, skills, reportsTo } = agent.definition;
         agents.set({
           ...doc,
+          ...pick(agent.definition, SETTING_FIELDS),
           text: searchText(agent.definition),
           role,
           skills,

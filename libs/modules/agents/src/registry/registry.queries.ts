@@ -1,10 +1,10 @@
 import { mapConcurrently } from '@muster/async';
 import { Handles, QueryOf } from '@muster/cqrs';
-import { Clock, foldCase, monthOf } from '@muster/domain';
+import { Clock, foldCase, monthOf, qualifiedId, wordsOf } from '@muster/domain';
 import type { Caller } from '@muster/identity';
-import { omit } from '@muster/json';
+import { omit, pick } from '@muster/json';
 import { mapPage, pageBy, type Page, type PageRequest } from '@muster/paging';
-import { containing, definedConditions, findPage, Projections } from '@muster/projections';
+import { containingAll, definedConditions, findPage, Projections } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
 import { AgentFinder } from '../agent-finder.service';
 import { agentView, type AgentView } from '../agent-view';
@@ -16,12 +16,16 @@ import type { AgentTarget } from '../target-agent.decorator';
 import { agentFromDoc, statusFilter, visibleTo } from './agent-doc.projection';
 import { PastAgents } from './past-agents.service';
 import { PastLists } from './past-lists.service';
-import { RegistryProjection, searchText, type RegistryDoc } from './registry.projection';
+import { RegistryProjection, searchText, SETTING_FIELDS, type RegistryDoc } from './registry.projection';
 
 export type AgentSummary = Omit<AgentView, 'persona' | 'systemPrompt' | 'sections' | 'onboarding' | 'ownSkills'>;
 
 export interface AgentFilter extends PageRequest {
+  ids?: string[];
   q?: string;
+  modelId?: string;
+  budgetPolicyId?: string;
+  runtimeProfileId?: string;
   role?: AgentRole;
   skill?: string;
   lifecycleStatus?: LifecycleStatus;
@@ -63,7 +67,9 @@ export class RegistryQueries {
       ...visibleTo(caller),
       ...(query.lifecycleStatus && statusFilter(query.lifecycleStatus, month)),
       deleted: query.includeDeleted ? undefined : false,
-      text: query.q ? containing(foldCase(query.q)) : undefined,
+      ...containingAll('text', wordsOf(query.q)),
+      _id: query.ids && { $in: query.ids.map((agentId) => qualifiedId({ workspaceId: caller.workspaceId, agentId })) },
+      ...pick(query, SETTING_FIELDS),
       role: query.role,
       skills: query.skill && skillSlug(query.skill),
       reportsTo: await this.managerId(caller, query.reportsTo),
@@ -75,14 +81,16 @@ export class RegistryQueries {
   }
 
   private async listAsOf(caller: Caller, filter: AgentFilter, time: Date): Promise<Page<AgentSummary>> {
-    const { includeDeleted, reportsTo: manager } = filter;
+    const { ids, includeDeleted, reportsTo: manager } = filter;
     const reportsTo = manager?.startsWith('@') ? (await this.past.find(caller, manager, time)).id : manager;
     const name = includeDeleted ? 'agents, deleted too' : 'agents';
-    const all = await this.pastLists.get(name, caller, { asOf: time.toISOString(), cursor: filter.cursor }, async () =>
-      mapConcurrently(await this.past.all(caller, time, { includeDeleted }), async (agent) =>
+    const fold = async (): Promise<AgentSummary[]> =>
+      mapConcurrently(await this.past.all(caller, time, { includeDeleted }, ids), async (agent) =>
         summaryOf(await this.views.asOf(agent, time, caller)),
-      ),
-    );
+      );
+    const all = await (ids
+      ? fold()
+      : this.pastLists.get(name, caller, { asOf: time.toISOString(), cursor: filter.cursor }, fold));
     const matching = all.filter((agent) => matches(agent, { ...filter, reportsTo }));
     return pageBy(matching, (agent) => `${foldCase(agent.name)} ${agent.id}`, filter);
   }
@@ -97,9 +105,11 @@ function summaryOf(agent: AgentView): AgentSummary {
   return omit(agent, LONG_TEXTS);
 }
 
-function matches(agent: AgentSummary, { q, role, skill, lifecycleStatus, reportsTo }: AgentFilter): boolean {
+function matches(agent: AgentSummary, filter: AgentFilter): boolean {
+  const { q, role, skill, lifecycleStatus, reportsTo } = filter;
   return (
-    (!q || searchText(agent).includes(foldCase(q))) &&
+    SETTING_FIELDS.every((field) => !filter[field] || agent[field] === filter[field]) &&
+    wordsOf(q).every((word) => searchText(agent).includes(word)) &&
     (!role || agent.role === role) &&
     (!skill || agent.skills.includes(skillSlug(skill))) &&
     (!lifecycleStatus || agent.lifecycleStatus === lifecycleStatus) &&

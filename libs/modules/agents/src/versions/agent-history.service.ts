@@ -20,6 +20,8 @@ export interface VersionInfo {
   changedFields: string[];
   revertedTo: number | null;
   proposalId: string | null;
+  /** For a self-edit: who wrote it. `author` is then the person who approved it. */
+  proposedBy: Actor | null;
 }
 
 @Injectable()
@@ -27,10 +29,7 @@ export class AgentHistory {
   constructor(private readonly reader: EventReader) {}
 
   async at(of: Agent, version: number): Promise<{ agent: Agent; info: VersionInfo }> {
-    for await (const { event, state } of this.reader.replay(agentStream, agentStreamKey(of))) {
-      if (state && isVersionEvent(event) && event.data.version === version)
-        return { agent: state, info: infoOf(event) };
-    }
+    for await (const each of this.replayVersions(of)) if (each.info.version === version) return each;
     throw Refused.notFound('version');
   }
 
@@ -40,8 +39,8 @@ export class AgentHistory {
 
   /** Every version, oldest first. */
   async *all(agent: Agent): AsyncGenerator<VersionInfo & Pick<Agent, 'definition'>> {
-    for await (const { event, state } of this.reader.replay(agentStream, agentStreamKey(agent)))
-      if (state && isVersionEvent(event)) yield { ...infoOf(event), definition: state.definition };
+    for await (const { info, agent: then } of this.replayVersions(agent))
+      yield { ...info, definition: then.definition };
   }
 
   /** What a label was set to by the event at this revision. */
@@ -57,7 +56,9 @@ export class AgentHistory {
 
   async versions(agent: Agent, request: PageRequest): Promise<Page<VersionInfo>> {
     const page = await this.reader.page(agentStream, agentStreamKey(agent), request, isVersionEvent);
-    return { ...page, items: page.items.filter(isVersionEvent).map(infoOf) };
+    const events = page.items.filter(isVersionEvent);
+    const proposers = await this.proposersOf(agent, events);
+    return { ...page, items: events.map((event) => infoOf(event, proposers)) };
   }
 
   async proposal(agent: Agent, proposalId: string): Promise<Proposal | undefined> {
@@ -68,9 +69,37 @@ export class AgentHistory {
     }
     return undefined;
   }
+
+  private async *replayVersions(of: Agent): AsyncGenerator<{ agent: Agent; info: VersionInfo }> {
+    const proposers = new Map<string | null, Actor>();
+    for await (const { event, state } of this.reader.replay(agentStream, agentStreamKey(of))) {
+      if (event.type === 'SelfEditProposed') proposers.set(event.data.proposalId, event.metadata.actor);
+      if (state && isVersionEvent(event)) yield { agent: state, info: infoOf(event, proposers) };
+    }
+  }
+
+  /** `events` are newest first, and the stream is read back from there only as far as their proposals lie. */
+  private async proposersOf(agent: Agent, events: StoredEvent<VersionEvent>[]): Promise<Map<string | null, Actor>> {
+    const [wanted, proposers] = [
+      new Set(events.flatMap((event) => proposalIdOf(event) ?? [])),
+      new Map<string | null, Actor>(),
+    ];
+    if (wanted.size === 0) return proposers;
+    const backwards = { backwards: true, from: events[0]?.revision };
+    for await (const event of this.reader.stream(agentStream, agentStreamKey(agent), backwards)) {
+      if (event.type === 'SelfEditProposed' && wanted.has(event.data.proposalId))
+        proposers.set(event.data.proposalId, event.metadata.actor);
+      if (proposers.size === wanted.size) break;
+    }
+    return proposers;
+  }
 }
 
-function infoOf(event: StoredEvent<VersionEvent>): VersionInfo {
+function proposalIdOf(event: VersionEvent): string | null {
+  return event.type === 'ProfileEdited' ? event.data.proposalId : null;
+}
+
+function infoOf(event: StoredEvent<VersionEvent>, proposers: ReadonlyMap<string | null, Actor>): VersionInfo {
   return {
     version: event.data.version,
     cause: event.type === 'AgentReverted' ? 'revert' : event.data.cause,
@@ -79,6 +108,7 @@ function infoOf(event: StoredEvent<VersionEvent>): VersionInfo {
     message: event.data.message,
     changedFields: event.type === 'AgentCreated' ? [] : keysOf(event.data.changes),
     revertedTo: event.type === 'AgentReverted' ? event.data.revertedTo : null,
-    proposalId: event.type === 'ProfileEdited' ? event.data.proposalId : null,
+    proposalId: proposalIdOf(event),
+    proposedBy: proposers.get(proposalIdOf(event)) ?? null,
   };
 }

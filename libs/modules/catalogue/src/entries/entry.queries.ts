@@ -21,7 +21,7 @@ export class ListEntries<Fields extends object> extends Query<Page<Entry<Fields>
   constructor(
     readonly caller: Caller,
     readonly kind: Catalogue<Fields>,
-    readonly page: PageRequest,
+    readonly page: PageRequest & { asOf?: string },
   ) {
     super();
   }
@@ -83,7 +83,9 @@ export class EntryQueries {
 
   @Handles(ListEntries)
   async listEntries({ caller: { workspaceId }, kind, page }: ListEntries<object>): Promise<Page<Entry<object>>> {
-    const { entries } = await this.streams.cached(kind, { workspaceId });
+    const { entries } = await (page.asOf === undefined
+      ? this.streams.cached(kind, { workspaceId })
+      : this.reader.stateAsOf(kind, { workspaceId }, new Date(page.asOf)));
     return pageBy(entries, (entry) => kind.nameOf(entry, entry.id), page);
   }
 }

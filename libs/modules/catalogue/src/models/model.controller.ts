@@ -1,11 +1,11 @@
 import { MAX_CONTEXT_TOKENS } from '@muster/agents';
 import { BusController } from '@muster/cqrs';
 import {
+  AsOfPageQuery,
   Decimal,
   Integer,
   Nested,
   optionalOrNull,
-  PageQuery,
   PartialOf,
   singleLine,
   Text,
@@ -62,7 +62,7 @@ export class ModelsController extends BusController {
 
   @Get()
   @Route('List the models', { access: 'agents:read' })
-  listModels(@CurrentCaller() caller: Caller, @Query() page: PageQuery): Promise<Page<Model>> {
+  listModels(@CurrentCaller() caller: Caller, @Query() page: AsOfPageQuery): Promise<Page<Model>> {
     return this.queries.execute(new ListEntries(caller, modelStream, page));
   }
 

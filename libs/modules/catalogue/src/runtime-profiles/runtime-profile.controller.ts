@@ -1,5 +1,6 @@
 import { BusController } from '@muster/cqrs';
 import {
+  AsOfPageQuery,
   anyText,
   OneOf,
   optional,
@@ -54,7 +55,7 @@ export class RuntimeProfilesController extends BusController {
 
   @Get()
   @Route('List the runtime profiles', { access: 'agents:read' })
-  listRuntimeProfiles(@CurrentCaller() caller: Caller, @Query() page: PageQuery): Promise<Page<RuntimeProfile>> {
+  listRuntimeProfiles(@CurrentCaller() caller: Caller, @Query() page: AsOfPageQuery): Promise<Page<RuntimeProfile>> {
     return this.queries.execute(new ListEntries(caller, runtimeProfileStream, page));
   }
 

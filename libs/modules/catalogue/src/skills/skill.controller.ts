@@ -1,6 +1,6 @@
 import { readSkill, SKILL_SLUG, skillSlug, SkillSource } from '@muster/agents';
 import { BusController } from '@muster/cqrs';
-import { DropReadOnlyFields, Flag, PageQuery, parseDto, Text, VersionAsETag } from '@muster/http';
+import { AsOfPageQuery, DropReadOnlyFields, Flag, PageQuery, parseDto, Text, VersionAsETag } from '@muster/http';
 import { CurrentCaller, Route, type Caller } from '@muster/identity';
 import type { Page } from '@muster/paging';
 import { Body, Controller, Delete, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
@@ -52,7 +52,7 @@ export class SkillsController extends BusController {
 
   @Get()
   @Route("List the library's skills", { access: 'agents:read' })
-  listSkills(@CurrentCaller() caller: Caller, @Query() page: PageQuery): Promise<Page<Skill>> {
+  listSkills(@CurrentCaller() caller: Caller, @Query() page: AsOfPageQuery): Promise<Page<Skill>> {
     return this.queries.execute(new ListEntries(caller, skillStream, page));
   }
 

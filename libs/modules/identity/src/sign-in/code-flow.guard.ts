@@ -6,11 +6,9 @@ import type { FastifyRequest } from 'fastify';
 import { OidcIssuer } from '../authentication/oidc-issuer.service';
 import { OidcSettings } from '../authentication/oidc-settings';
 import { CODE_FLOW, type CodeFlowOptions, type SignInFlow } from './code-flow.strategy';
-import { SealedCookies, type CookieKind } from './sealed-cookies.service';
+import { OpenSignIns } from './open-sign-ins.service';
 import { randomToken } from './session.service';
 import { requestTokens, SignInFailed, signInRejected } from './token-request.service';
-
-export const SIGN_IN_COOKIE: CookieKind<SignInFlow> = { name: 'muster_sign_in', lifetimeSeconds: 600 };
 
 const CALLBACK_PATH = '/auth/callback';
 
@@ -28,7 +26,7 @@ declare module 'fastify' {
 export class CodeFlowGuard extends AuthGuard(CODE_FLOW) {
   constructor(
     private readonly issuer: OidcIssuer,
-    private readonly cookies: SealedCookies,
+    private readonly signIns: OpenSignIns,
     private readonly settings: OidcSettings,
   ) {
     super();
@@ -67,7 +65,7 @@ export class CodeFlowGuard extends AuthGuard(CODE_FLOW) {
   }
 
   private async resume(request: FastifyRequest): Promise<SignInFlow> {
-    const flow = await this.cookies.get(request, SIGN_IN_COOKIE);
+    const flow = await this.signIns.find(request);
     if (!flow)
       throw new SignInFailed(
         `This sign-in took more than ten minutes, or was not started in this browser at ${this.settings.publicUrl}.`,

@@ -1,5 +1,5 @@
 import { Reply } from '@muster/http';
-import { Controller, Get, Post, Req, UseGuards } from '@nestjs/common';
+import { Controller, Get, Post, Req, UseFilters, UseGuards } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiQuery, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
@@ -9,9 +9,10 @@ import { CurrentSignedIn, Route } from '../access/route.decorator';
 import { OidcIssuer } from '../authentication/oidc-issuer.service';
 import { membershipOf, type Membership } from '../members/member';
 import { MembershipService } from '../members/membership.service';
-import { CodeFlowGuard, SIGN_IN_COOKIE } from './code-flow.guard';
+import { BackToConsole } from './back-to-console.filter';
+import { CodeFlowGuard } from './code-flow.guard';
 import type { CodeFlowStep, SignInFlow } from './code-flow.strategy';
-import { SealedCookies } from './sealed-cookies.service';
+import { OpenSignIns } from './open-sign-ins.service';
 import { SignOut } from './session.commands';
 import { SessionService } from './session.service';
 import { SignInFailed } from './token-request.service';
@@ -37,7 +38,7 @@ export class SignInController {
   constructor(
     private readonly commands: CommandBus,
     private readonly issuer: OidcIssuer,
-    private readonly cookies: SealedCookies,
+    private readonly signIns: OpenSignIns,
     private readonly sessions: SessionService,
     private readonly memberships: MembershipService,
   ) {}
@@ -46,19 +47,21 @@ export class SignInController {
   @Route('Send the browser to the OIDC provider', { access: 'public', status: 302 })
   @ApiQuery({ name: 'returnTo', required: false, type: String, description: 'The path to come back to.' })
   @UseGuards(CodeFlowGuard)
+  @UseFilters(BackToConsole)
   async login(@Req() { flow, user: step }: FlowRequest, @Reply() reply: FastifyReply): Promise<void> {
     if (!('location' in step)) throw new SignInFailed('This is not the callback.');
-    await this.cookies.set(reply, SIGN_IN_COOKIE, flow);
+    await this.signIns.add(reply, flow);
     void reply.header('location', step.location);
   }
 
   @Get('auth/callback')
   @Route('Take the browser back from the OIDC provider', { access: 'public', status: 302 })
   @UseGuards(CodeFlowGuard)
+  @UseFilters(BackToConsole)
   async callback(@Req() { flow, user: step }: FlowRequest, @Reply() reply: FastifyReply): Promise<void> {
     if (!('unverifiedIdToken' in step)) throw new SignInFailed('The provider sent no code.');
     const principal = await this.issuer.verifyIdToken(step.unverifiedIdToken);
-    this.cookies.clear(reply, SIGN_IN_COOKIE);
+    await this.signIns.remove(reply, flow);
     await this.sessions.open(reply, principal);
     void reply.header('location', flow.returnTo);
   }

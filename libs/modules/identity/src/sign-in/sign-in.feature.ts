@@ -1,6 +1,7 @@
 import type { Feature } from '@muster/cqrs';
 import { PassportModule } from '@nestjs/passport';
 import { CodeFlowStrategy } from './code-flow.strategy';
+import { OpenSignIns } from './open-sign-ins.service';
 import { SealedCookies } from './sealed-cookies.service';
 import { SessionCommands } from './session.commands';
 import { SessionService } from './session.service';
@@ -9,5 +10,5 @@ import { SignInController } from './sign-in.controller';
 export const signInFeature: Feature = {
   imports: [PassportModule.register({ session: false })],
   controllers: [SignInController],
-  providers: [CodeFlowStrategy, SealedCookies, SessionCommands, SessionService],
+  providers: [OpenSignIns, CodeFlowStrategy, SealedCookies, SessionCommands, SessionService],
 };

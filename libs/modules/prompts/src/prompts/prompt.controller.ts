@@ -1,10 +1,11 @@
 import { MAX_VERSION, TargetAgent, type AgentTarget } from '@muster/agents';
 import { BusController } from '@muster/cqrs';
-import { anyText, ID, Integer, isCachedAs, Reply, Text } from '@muster/http';
+import { anyText, ID, Integer, isCachedAs, Reply, Text, Time } from '@muster/http';
 import { Route } from '@muster/identity';
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { GetPastPrefix, type PastPrefix } from './past-prefix.queries';
 import type { Prompt } from './prompt';
 import { GetPrompt } from './prompt.queries';
 import type { PromptChoice } from './prompt.service';
@@ -16,10 +17,20 @@ class PromptQuery implements PromptChoice {
   @Text(anyText(8_000), { optional: true, description: 'Goes last in the suffix.' }) context?: string;
 }
 
+class MomentQuery {
+  @Time({ description: 'Answers as things stood at this time, which is included.' }) asOf!: string;
+}
+
 @ApiTags('Runtime')
-@Controller('v1/agents/:id')
+@Controller('v1')
 export class PromptController extends BusController {
-  @Get('prompt')
+  @Get('admin/agents/:id/prefix')
+  @Route("Read an agent's prefix as it was, with the skills as they were", { access: 'agents:read' })
+  getPastPrefix(@TargetAgent() target: AgentTarget, @Query() { asOf }: MomentQuery): Promise<PastPrefix> {
+    return this.queries.execute(new GetPastPrefix({ ...target, asOf }));
+  }
+
+  @Get('agents/:id/prompt')
   @Route("Read an agent's system prompt; 304 if If-None-Match holds its ETag", { access: 'prompts:read' })
   async getPrompt(
     @TargetAgent() target: AgentTarget,

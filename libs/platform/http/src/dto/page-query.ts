@@ -20,3 +20,7 @@ export class PageQuery implements PageRequest {
 export function AsOf(): PropertyDecorator {
   return Time({ optional: true, description: 'Answers as things stood at this time, which is included.' });
 }
+
+export class AsOfPageQuery extends PageQuery {
+  @AsOf() asOf?: string;
+}

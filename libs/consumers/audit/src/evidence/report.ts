@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import { toCents, toMicroCents, type Run } from '@muster/activity';
-import { auditEntryOf, type InclusionProof, type SealSummary } from '@muster/audit';
 import type { Envelope } from '@muster/domain';
+import type { EventCatalogue } from '@muster/event-store';
 import { Eta } from 'eta';
-import { EVENT_CATALOGUE } from '../../../../api/src/modules';
+import { auditEntryOf } from '../entries/entry';
+import type { SealSummary } from '../seals/seal.events';
+import type { InclusionProof } from '../verification/proof';
 import type { PackScope } from './pack';
 
 interface Row {
@@ -65,6 +67,7 @@ The proofs show that these events were recorded. Only a whole export shows that 
 
 /** Follows from its arguments alone, so that `verify` can write it again and compare. */
 export function reportOf(
+  catalogue: EventCatalogue,
   scope: PackScope,
   seal: SealSummary,
   proofs: InclusionProof[],
@@ -72,8 +75,10 @@ export function reportOf(
 ): string {
   const rows = proofs
     .filter(({ event }) => event.type !== 'RunLogged')
-    .map((proof) => ({ ...rowOf(proof), type: proof.event.type }));
-  const runs = proofs.filter(({ event }) => event.type === 'RunLogged').map((proof) => runRowOf(proof, prompts));
+    .map((proof) => ({ ...rowOf(catalogue, proof), type: proof.event.type }));
+  const runs = proofs
+    .filter(({ event }) => event.type === 'RunLogged')
+    .map((proof) => runRowOf(catalogue, proof, prompts));
   const headingOf = (type: string): string => TABLES.find(([, types]) => types.test(type))?.[0] ?? '';
   return new Eta({ autoTrim: false }).renderString(TEMPLATE, {
     scope,
@@ -93,10 +98,10 @@ const TABLES: [heading: string, types: RegExp][] = [
   ['Other events', /./],
 ];
 
-function rowOf({ event, redactions }: InclusionProof): Row {
+function rowOf(catalogue: EventCatalogue, { event, redactions }: InclusionProof): Row {
   const { time, actor } = event.metadata as unknown as Envelope;
-  const decoded = EVENT_CATALOGUE.decode({ ...event, position: '', bytes: 0 });
-  const entry = decoded && auditEntryOf(EVENT_CATALOGUE, decoded);
+  const decoded = catalogue.decode({ ...event, position: '', bytes: 0 });
+  const entry = decoded && auditEntryOf(catalogue, decoded);
   return {
     id: event.id,
     time,
@@ -107,10 +112,10 @@ function rowOf({ event, redactions }: InclusionProof): Row {
   };
 }
 
-function runRowOf(proof: InclusionProof, prompts: ReadonlySet<string>): RunRow {
+function runRowOf(catalogue: EventCatalogue, proof: InclusionProof, prompts: ReadonlySet<string>): RunRow {
   const { id, status, cancelled, version, label, prefixHash, costCents } = runIn(proof.event);
   return {
-    ...rowOf(proof),
+    ...rowOf(catalogue, proof),
     runId: id,
     what: cancelled ? 'cancelled' : status,
     version: `${version ?? 'not known'}${label ? ` (${label})` : ''}`,

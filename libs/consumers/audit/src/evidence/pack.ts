@@ -1,18 +1,11 @@
-import type { InclusionProof } from '@muster/audit';
 import { canonicalJson, sha256 } from '@muster/json';
+import type { InclusionProof } from '../verification/proof';
 
 /** What was asked for. No proof covers it. */
 export interface PackScope {
   agent: string;
   from: string | null;
   to: string | null;
-}
-
-export interface EvidenceOptions {
-  agent: string;
-  from?: string;
-  to?: string;
-  output?: string;
 }
 
 export const PACK = {
