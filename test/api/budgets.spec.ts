@@ -86,6 +86,8 @@ describe('a pool', () => {
     await spend(ann, 30);
     await untilStatuses('paused');
 
+    // The first stop seals what has changed.
+    await muster.restart();
     const before = (await muster.events()).length;
     await muster.stop();
     await muster.start({ MONGODB_URL: muster.env.MONGODB_URL.replace(/\/(test_\w+)\?/, '/$1_new?') });

@@ -214,13 +214,13 @@ describe('a stream', () => {
 
   it('ends cleanly at shutdown, and EventSource resumes it by itself', async () => {
     const received = [];
-    const source = listen(subscriber, '', ({ subject }) => received.push(subject));
+    const source = listen(subscriber, '', ({ subject, type }) => received.push(subject ?? type));
     try {
       const [stream, first] = [await openStream(subscriber), await admin.createAgent()];
       await eventually(() => expect(received).toEqual([first.id]));
       await Promise.all([stream.text(), muster.restart()]);
       const second = await eventually(() => admin.createAgent());
-      await eventually(() => expect(received).toEqual([first.id, second.id]));
+      await eventually(() => expect(received).toEqual([first.id, 'SealIssued', second.id]));
     } finally {
       source.close();
     }

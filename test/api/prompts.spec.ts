@@ -172,7 +172,7 @@ describe('the skill library', () => {
 
   it('names what a bad skill lacks, and stores nothing', async () => {
     expect(await admin.post('skills', { content: 'Plain text' })).toMatchObject(badField('content'));
-    expect(await admin.post('skills', { content: '---\nname: x\n---' })).toMatchObject(badField('description'));
+    expect(await admin.post('skills', { name: 'x' })).toMatchObject(badField('description'));
     expect(await admin.post('skills', { name: 'C++', description: 'x' })).toMatchObject(badField('slug'));
     expect(await admin.list('skills')).toEqual([]);
   });

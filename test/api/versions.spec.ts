@@ -128,7 +128,7 @@ describe('Idempotency-Key', () => {
       answers.push(await ok(admin.post(path, body, key)));
 
       expect(answers).toEqual(times(7, () => answers[0]));
-      expect(await admin.history()).toEqual([...before, type, 'ProfileEdited']);
+      expect(await admin.history()).toEqual([...before, type, 'ProfileEdited', 'SealIssued']);
     },
   );
 

@@ -185,7 +185,7 @@ it('goes on where it was after a restart without MongoDB, and after a move to an
   let own = await new TestMuster(newInstallation({ MUSTER_WEBHOOK_ALLOW: '127.0.0.0/8' })).start();
   try {
     const [owner, endpoint] = [await own.workspace(), await receiver()];
-    const webhook = await subscribe(owner, { url: `http://127.0.0.1:${endpoint.port}` });
+    const webhook = await subscribe(owner, { url: `http://127.0.0.1:${endpoint.port}` }, { types: ['AgentCreated'] });
     const agents = [await owner.createAgent()];
     for (const interrupt of [
       () => own.start({ MONGODB_URL: newMongoUrl() }),

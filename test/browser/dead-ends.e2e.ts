@@ -62,7 +62,7 @@ test("every tab of a deleted agent opens, and the audit log's filters offer it",
   await button(page, 'Clear filters').click();
   await chooseAgent(page, 'Agent', 'scout (deleted)');
   await page.getByLabel('Event types').first().fill('GitRemote');
-  await expect(page.getByRole('option')).toHaveText(['GitRemoteDeleted', 'GitRemoteSaved']);
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveText(['GitRemoteDeleted', 'GitRemoteSaved']);
   await expect(entries).toHaveCount(2);
 });
 
@@ -115,15 +115,13 @@ test("lists an import's conflicts first, and gives back a skill's files", async 
   await api.patchAgent({ id: '@zed', body: { title: 'Here' } });
   await open('import');
   await page.getByLabel('Source').fill('team');
-  await page
-    .locator('input[type=file]:not([webkitdirectory])')
-    .setInputFiles(
-      [file('ann.md', 'Anne'), file('zed.md', 'There')].map(({ path, content }) => ({
-        name: path,
-        mimeType: 'text/markdown',
-        buffer: Buffer.from(content),
-      })),
-    );
+  await page.locator('input[type=file]:not([webkitdirectory])').setInputFiles(
+    [file('ann.md', 'Anne'), file('zed.md', 'There')].map(({ path, content }) => ({
+      name: path,
+      mimeType: 'text/markdown',
+      buffer: Buffer.from(content),
+    })),
+  );
   await expect(page.getByRole('table').locator('tbody tr')).toHaveText([
     /zed.*Conflict.*Here.*There/,
     /ann.*To update/,

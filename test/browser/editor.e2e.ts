@@ -191,8 +191,9 @@ test('takes from a folder what the command line takes', async ({ page, muster, w
     mkdirSync(dirname(scratch('team', path)), { recursive: true });
     writeFileSync(scratch('team', path), '---\ndescription: Checks.\n---\nText.\n');
   }
-  await muster.cli('import', scratch('team'), '--workspace', workspace);
+  await muster.cli('import', scratch('team'), '--workspace', workspace, '--source', 'handbook');
   await open('import');
+  await page.getByLabel('Source').fill('handbook');
   await page.locator('[webkitdirectory]').setInputFiles(scratch('team'));
   await expect(page.getByRole('table').locator('tbody tr')).toHaveText([/lint.*Unchanged/, /qa.*Unchanged/]);
 });

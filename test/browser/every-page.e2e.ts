@@ -83,11 +83,6 @@ for (const [screen, options] of Object.entries(SCREENS)) {
           await expect(tab, path).toBeInViewport();
         await expectAccessible(page, path);
         if (options.viewport) expect.soft(await smallControls(page), path).toEqual([]);
-        if (process.env.SHOTS)
-          await page.screenshot({
-            path: `${process.env.SHOTS}/${options.colorScheme}-${path.replace(/\W+/g, '_').slice(0, 34)}.png`,
-            fullPage: true,
-          });
       }
       await open('agents');
       await button(page, 'New agent').click();

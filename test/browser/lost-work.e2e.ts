@@ -169,7 +169,7 @@ test('no row moves while the pointer is on a button in the list', async ({ page,
 });
 
 test('an editor clones an agent, with or without what only an admin may set', async ({ page, api, open, become }) => {
-  const interaction = { elevated_telegram_user_ids: ['7'] };
+  const interaction = { user_ids: ['7'], elevated_telegram_user_ids: ['7'] };
   await api.createAgent({ body: SCOUT });
   await api.createAgent({
     body: { name: 'guard', title: 'Guard', runtime_policy: { version: 1, max_iterations: 9, interaction } },

@@ -89,9 +89,9 @@ test('redacts a text after a dry run, and the seal from before still verifies', 
   await expect(page.getByRole('dialog')).toContainText('data.definition.persona');
   expect(await api.all('listRedactions')).toEqual([]);
   await confirm(page, 'Redact');
-  await expect(row(page, 'She asked')).toContainText('1 event');
+  await expect(row(page, 'She asked')).toContainText('2 events');
   expect((await api.getAgent({ id: '@scout' })).persona).toBe('Ask [redacted].');
   await goTo(page, 'Seals');
   await button(page, 'Verify now').click();
-  await expect(page.getByText('admin redacted 1 event: She asked')).toBeVisible();
+  await expect(page.getByText('admin redacted 2 events: She asked')).toBeVisible();
 });

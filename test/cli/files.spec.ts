@@ -207,6 +207,7 @@ describe('sync', () => {
     shell.save({ [path]: textOf(path).replace('Decisive', 'Calm') });
     await shell.text(read);
     expect(await admin.read('agents/@lead')).toMatchObject({
+      title: 'lead',
       persona: 'Calm.',
       sections: [{ content: 'Users first.' }],
     });

@@ -32,7 +32,7 @@ it('events --follow gives each new event once, through a restart of the server',
   await ok(admin.post('agents/@scout/resume'));
   await following.says(/AgentResumed.*\n/);
   expect(await following.kill('SIGINT')).toBe(0);
-  expect(jsonLinesOf(following.output).map(({ type }) => type)).toEqual(['AgentPaused', 'AgentResumed']);
+  expect(jsonLinesOf(following.output).map(({ type }) => type)).toEqual(['AgentPaused', 'SealIssued', 'AgentResumed']);
 });
 
 it('events prints the feed so far, by type, and goes on after a cursor', async () => {

@@ -60,8 +60,8 @@ it('starts after a cursor, and goes on through a restart of Muster', async () =>
   await follower.connected();
   await rig.muster.restart();
   await eventually(() => create('after'));
-  await follower.has(1);
-  expect(namesOf(follower.events)).toEqual(['after']);
+  await eventually(() => expect(follower.events.at(-1).type).toBe('AgentCreated'));
+  expect(follower.events).toMatchObject([{ type: 'SealIssued' }, { data: { definition: { name: 'after' } } }]);
   expect(follower.interruptions[0].cause.message).toBe('The server ended the stream.');
 });
 

@@ -74,7 +74,9 @@ describe.each(RELEASES)('a data folder of %s', (release) => {
   it('honours its token, idempotency key, cursor and webhook secret', async () => {
     expect(await ok(admin.post(...kept.repeated.request))).toMatchObject(kept.repeated.answer);
     await admin.bearing(kept.agentToken).report({ id: 'scout' }, 'after-the-upgrade', {});
-    expect(typesOf(await readFeed(admin, { after: kept.cursor }))).toEqual(['RunLogged']);
+    expect(typesOf(await readFeed(admin, { after: kept.cursor })).filter((type) => type !== 'SealIssued')).toEqual([
+      'RunLogged',
+    ]);
 
     const endpoint = await receiver();
     const { secret } = await ok(admin.post(`webhooks/${kept.webhook.id}/rotate-secret`));

@@ -12,6 +12,15 @@ const DELIBERATE = {
   '0.1.0': {
     'replayWebhook (POST /v1/admin/webhooks/{webhookId}/replay): .body requires after': '`"after": "start"`',
     'listSpend (GET /v1/admin/spend): .200.items[].agentId may be null': '`agentId: null`',
+    ...Object.fromEntries(
+      [
+        'getSeal (GET /v1/admin/audit/seals/{sealId}): .200 may lack heads',
+        'getSeal (GET /v1/admin/audit/seals/{sealId}): .200 may lack orderHash',
+        'issueSeal (POST /v1/admin/audit/seals): .201 may lack heads',
+        'issueSeal (POST /v1/admin/audit/seals): .201 may lack orderHash',
+        'listSeals (GET /v1/admin/audit/seals): .200.items[] may lack orderHash',
+      ].map((change) => [change, 'no `heads` or `orderHash`']),
+    ),
     'no longer: the client exports fileNames': '`fileNames`',
   },
 };

@@ -99,8 +99,8 @@ describe.each(STORES)('on %s', (_, Store) => {
       frozen.signal('SIGCONT');
       await frozen.says(/background work stopped/);
       expect(await admin.at(frozen.url).list('agents')).toMatchObject([{ title: 'Moved on' }]);
-      expect(await frozen.kill()).toBe(0);
       expect([await readModelsIn(settings.MONGODB_URL), await checkpoints()]).toEqual(before);
+      expect(await frozen.kill()).toBe(0);
     },
   );
 });

@@ -109,7 +109,8 @@ export class Workload {
     const freshUrl = newMongoUrl();
     const fresh = await MusterProcess.start({ ...store.settings, MONGODB_URL: freshUrl });
     await Promise.all([untilQuiet(fresh.url), untilQuiet(this.urls[0])]);
-    await fresh.kill();
+    // With no shutdown, which would add a seal to the log.
+    await fresh.kill('SIGKILL');
     const rebuilt = await readModelsIn(freshUrl);
     expect(Object.values(rebuilt).flat().length).toBeGreaterThan(this.acknowledged.length);
     expect(await readModelsIn(mongoUrl)).toEqual(rebuilt);

@@ -28,7 +28,11 @@ describe('moving to EventStoreDB', () => {
       MUSTER_DATA_DIR: source.settings.MUSTER_DATA_DIR,
     });
   const answers = () =>
-    Promise.all(['agents', 'presence', 'runs', 'audit', 'agents/@scout/versions'].map((path) => admin.list(path)));
+    Promise.all(
+      ['agents', 'presence', 'runs', 'audit?excludeType=SealIssued', 'agents/@scout/versions'].map((path) =>
+        admin.list(path),
+      ),
+    );
 
   beforeEach(async () => (target = await new ServerUnderTest().start()));
   afterEach(async () => {

@@ -35,7 +35,15 @@ function isAlive(pid) {
 }
 
 async function answers() {
-  const paths = ['agents', 'presence', 'audit', 'self-edits', 'runs', 'agents/@scout/versions', 'agents/@scout/budget'];
+  const paths = [
+    'agents',
+    'presence',
+    'audit?excludeType=SealIssued',
+    'self-edits',
+    'runs',
+    'agents/@scout/versions',
+    'agents/@scout/budget',
+  ];
   return Promise.all(paths.map((path) => admin.read(path)));
 }
 

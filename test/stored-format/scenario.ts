@@ -52,7 +52,6 @@ const ASKED = [
   'audit/keys',
   'audit/redactions',
   'agents/@imported',
-  '/v1/agents/scout/mail-password',
   'audit?limit=500&excludeType=MailPasswordRead',
 ];
 
@@ -281,7 +280,9 @@ export async function play({ url, clock, platform }) {
   await untilQuiet(url);
   await admin.read('audit/export');
   await ok(admin.post('audit/seals'));
-  const answers = {};
+  // Reading a password is audited, so one more seal follows it. The shutdown then has none to add.
+  const answers = { '/v1/agents/scout/mail-password': await admin.read('/v1/agents/scout/mail-password') };
+  await ok(admin.post('audit/seals'));
   for (const path of [...ASKED, `webhooks/${webhookId}/deliveries`]) answers[path] = await admin.read(path);
   return {
     time: clock.now(),

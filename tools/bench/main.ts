@@ -3,6 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import 'reflect-metadata';
 import { audit } from './audit';
+import { webConsole } from './console';
 import { growth } from './growth';
 import { holds } from './holds';
 import { longStreams } from './long-streams';
@@ -18,7 +19,7 @@ export interface Options {
   profile: boolean;
 }
 
-const PARTS = { 'side-by-side': sideBySide, holds, audit, 'long-streams': longStreams, growth };
+const PARTS = { 'side-by-side': sideBySide, holds, audit, console: webConsole, 'long-streams': longStreams, growth };
 
 function integer(min: number): (text: string) => number {
   return (text) => {

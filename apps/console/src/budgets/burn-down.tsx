@@ -44,7 +44,8 @@ export function BurnDown({ spentCents, capCents, history = [] }: Props): ReactNo
         <b>{money(spentCents)}</b> spent{capCents > 0 && ` of ${money(capCents)}`}. {outlook}
       </Text>
       <Text size="xs" c="dimmed" mb="xs">
-        {title}. The dashed line is the forecast.
+        {title}
+        {history.length === 0 && ', at the average rate so far'}. The dashed line is the forecast.
       </Text>
       <ChartFrame top={top}>
         <div className={classes.lines} data-from={shortDay(start)} data-to={shortDay(end - 1)}>

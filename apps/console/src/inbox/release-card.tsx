@@ -53,7 +53,7 @@ export function ReleaseCard({ request, onDecided }: CardProps<Release>): ReactNo
 function summaryOf({ change, label, from, to }: Release): string {
   if (change === 'unprotect') return `Let one person change the label ${label}, on every agent.`;
   const served = ({ version, canary }: Schemas['LabelSetting']): string =>
-    `version ${version}${canary ? ` with version ${canary.version} for ${canary.percent}% of runs` : ''}`;
+    `version ${version}${canary ? ` (and a canary of version ${canary.version} for ${canary.percent}% of runs)` : ''}`;
   if (!to) return `Remove the label ${label}${from ? `, which serves ${served(from)}` : ''}.`;
   return from ? `Move ${label} from ${served(from)} to ${served(to)}.` : `Set ${label} to ${served(to)}.`;
 }

@@ -14,7 +14,7 @@ import { DescriptionList, Preformatted } from '../ui/text';
 import { RunActions } from './run-actions';
 import { RunLink } from './run-link';
 
-type Props = { run: Schemas['TracedRun'] };
+type Props = { run: Schemas['RunView'] };
 
 export function RunPage(): ReactNode {
   const { id = '', runId = '' } = useParams();

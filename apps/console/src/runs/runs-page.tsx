@@ -104,7 +104,9 @@ function RunCell({ agentId, id, liveState, liveness, error }: Run): ReactNode {
   const isStuck = liveState === 'running' && ['looping', 'stalled', 'blocked'].includes(liveness ?? '');
   return (
     <>
-      <RunLink agentId={agentId} runId={id} />
+      <div>
+        <RunLink agentId={agentId} runId={id} />
+      </div>
       <Text size="xs" c="dimmed" lineClamp={1}>
         {isStuck ? liveness : liveState === 'failed' && error?.slice(0, 200)}
       </Text>

@@ -29,9 +29,9 @@ export function Shell(): ReactNode {
         <a href="#main" className={classes.skip}>
           Skip to the content
         </a>
-        <Group h="100%" px="md" gap="xs" wrap="nowrap">
+        <Group h="100%" px={{ base: 6, xs: 'md' }} gap={8} wrap="nowrap">
           <Burger opened={isMenuOpen} onClick={menu.toggle} hiddenFrom="md" size="sm" aria-label="Menu" />
-          <img src={logo} alt="" width={26} height={26} />
+          <Box component="img" src={logo} alt="" w={26} h={26} visibleFrom="xs" />
           <Text fw={700} size="md" visibleFrom="xs" mr="xs">
             Muster
           </Text>

@@ -9,6 +9,8 @@ import { runAsSeenBy, type SeenRun } from './seen-run';
 export interface RunView extends SeenRun {
   agentId: string;
   liveState: RunLiveState;
+  /** The trace of the first request about the run that had one, in W3C form. Only reads and lists of runs show it. */
+  traceparent?: string;
 }
 
 @Injectable()

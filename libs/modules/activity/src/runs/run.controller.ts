@@ -24,9 +24,10 @@ import { RUN_LIVE_STATES, type RunLiveState } from '../presence/live-state';
 import { LIVENESSES, RUN_STATUSES, type Liveness, type RunStatus } from './run';
 import type { ReportReceipt } from './run-receipts.service';
 import { MAX_ERROR_CHARS, MAX_TAGS, type RunReport } from './run-report';
+import type { RunView } from './run-view.service';
 import { ReportRun } from './run.commands';
 import { COST, RunPath, TAGS, TokenFields } from './run.dto';
-import { GetRun, GetRunPrompt, ListRuns, type RunFilter, type RunPrompt, type TracedRun } from './run.queries';
+import { GetRun, GetRunPrompt, ListRuns, type RunFilter, type RunPrompt } from './run.queries';
 
 class RunReportFields extends TokenFields implements RunReport {
   @OneOf(RUN_STATUSES) status!: RunStatus;
@@ -86,19 +87,19 @@ export class RunsController extends BusController {
 
   @Get('admin/runs')
   @Route("List all agents' runs, newest first", { access: 'agents:read' })
-  listRuns(@CurrentCaller() caller: Caller, @Query() filter: RunsQuery): Promise<Page<TracedRun>> {
+  listRuns(@CurrentCaller() caller: Caller, @Query() filter: RunsQuery): Promise<Page<RunView>> {
     return this.queries.execute(new ListRuns({ caller, filter }));
   }
 
   @Get('admin/agents/:id/runs')
   @Route("List one agent's runs, newest first", { access: 'agents:read' })
-  listAgentRuns(@TargetAgent() target: AgentTarget, @Query() filter: RunsQuery): Promise<Page<TracedRun>> {
+  listAgentRuns(@TargetAgent() target: AgentTarget, @Query() filter: RunsQuery): Promise<Page<RunView>> {
     return this.queries.execute(new ListRuns({ ...target, filter }));
   }
 
   @Get('admin/agents/:id/runs/:runId')
   @Route('Read a run', { access: 'agents:read' })
-  getRun(@TargetAgent() target: AgentTarget, @Param('runId') runId: string): Promise<TracedRun> {
+  getRun(@TargetAgent() target: AgentTarget, @Param('runId') runId: string): Promise<RunView> {
     return this.queries.execute(new GetRun({ ...target, runId }));
   }
 

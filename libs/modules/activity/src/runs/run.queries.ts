@@ -26,18 +26,13 @@ export interface RunFilter {
   includeArchived?: boolean;
 }
 
-export interface TracedRun extends RunView {
-  /** The trace of the first request about the run that had one, in W3C form. */
-  traceparent: string | null;
-}
-
 /** Without `ref`, the runs of all the agents that the caller sees. */
 export class ListRuns extends QueryOf<
   { caller: Caller; filter: PageRequest & RunFilter; ref?: string },
-  Page<TracedRun>
+  Page<RunView>
 >() {}
 
-export class GetRun extends QueryOf<AgentTarget & { runId: string }, TracedRun>() {}
+export class GetRun extends QueryOf<AgentTarget & { runId: string }, RunView>() {}
 
 export interface RunPrompt {
   runId: string;
@@ -65,7 +60,7 @@ export class RunQueries {
   ) {}
 
   @Handles(ListRuns)
-  async listRuns({ caller, filter: query, ref }: ListRuns): Promise<Page<TracedRun>> {
+  async listRuns({ caller, filter: query, ref }: ListRuns): Promise<Page<RunView>> {
     const agent = ref === undefined ? undefined : await this.agents.find(caller, ref, { includeDeleted: true });
     const filter = {
       ...(agent ? { agent: qualifiedId(agentStreamKey(agent)) } : { workspaceId: caller.workspaceId }),
@@ -81,7 +76,7 @@ export class RunQueries {
   }
 
   @Handles(GetRun)
-  async getRun({ caller, ref, runId }: GetRun): Promise<TracedRun> {
+  async getRun({ caller, ref, runId }: GetRun): Promise<RunView> {
     const agent = await this.agents.find(caller, ref, { includeDeleted: true });
     const _id = runDocId(qualifiedId(agentStreamKey(agent)), runId);
     const scope = { ...caller, agentId: agent.id };
@@ -101,8 +96,8 @@ export class RunQueries {
     return { runId, status: prefix === null ? 'unknown' : 'known', version, prefixHash, prefix, context };
   }
 
-  private async view(caller: Caller, { agentId, run, traceparent }: RunDoc): Promise<TracedRun> {
-    return { ...(await this.views.of(caller, agentId, run)), traceparent };
+  private async view(caller: Caller, { agentId, run, traceparent }: RunDoc): Promise<RunView> {
+    return { ...(await this.views.of(caller, agentId, run)), ...(traceparent !== null && { traceparent }) };
   }
 }
 

@@ -29,6 +29,8 @@ export interface AgentFile extends ReadFile {
   /** As written. Undefined where the file does not say. */
   skills: string[] | undefined;
   fields: Partial<DefinitionDraft> & Pick<DefinitionDraft, 'title'>;
+  /** What the file does not say, and so follows from its path. */
+  takenFromPath: ('name' | 'title')[];
   exportOf?: ExportOf;
 }
 

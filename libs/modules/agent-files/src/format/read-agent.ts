@@ -73,6 +73,7 @@ export function readAgentFile(path: string, file: MarkdownFile): AgentFile {
   return {
     path,
     handle,
+    takenFromPath: (slug ?? name) !== undefined ? [] : title === undefined ? ['name', 'title'] : ['name'],
     aliases: aliasesOf(handle, stem, name, title),
     reportsTo: 'reportsTo' in given ? (manager?.trim() ?? null) : undefined,
     skills: 'skills' in settings ? skillsIn(settings.skills) : undefined,

@@ -28,6 +28,7 @@ export interface AgentMerge {
 export function incomingDefinition({ file, existing, resolved, agentMdPath }: Placement): Definition {
   const { base, isComplete = true } = existing?.ancestry ?? {};
   const fields = { ...(!isComplete && base), ...file.fields, agentMdPath };
+  if (base && file.target && file.takenFromPath.includes('title')) fields.title = base.title;
   // A copy of the file may come without some of its companions, which then stay.
   const isWhole = file.companions !== undefined && existing?.isOrigin !== false;
   const files = [...(isWhole ? [] : (base?.companionFiles ?? [])), ...(file.companions ?? [])];

@@ -63,9 +63,10 @@ export function giveNames(placements: Placement[], org: Org, known: ReadonlyMap<
   }
 }
 
-/** A file that says what it said before must not undo a rename. */
+/** A file that says what it said before must not undo a rename, and nor does the name of a copy cause one. */
 function asksForItsHandle({ file, existing }: Placement): boolean {
   if (!existing) return true;
+  if (file.target && file.takenFromPath.includes('name')) return false;
   const { known, ancestry, isOrigin } = existing;
   const isAsBefore = file.handle === known.origin?.handle || isNumberedFrom(ancestry.base.name, file.handle);
   return !isAsBefore || (isOrigin && known.name === ancestry.base.name);

@@ -1,3 +1,4 @@
+import { Refused } from '@muster/domain';
 import { anyText, assertStorable, parseDto, PartialOf, Text } from '@muster/http';
 import { pick } from '@muster/json';
 import type { SkillDocument } from '../definition/definition';
@@ -17,6 +18,8 @@ export function readSkill(
   const file: Partial<SkillFile> = content === undefined ? {} : parseSkillFile(content);
   assertStorable(file);
   const all = { body: '', ...defaults, ...file, ...parts };
+  if (content !== undefined && all.name === undefined)
+    throw Refused.field('content', 'must have frontmatter with a name', 'invalid_skill_file');
   if (content !== undefined) all.description ??= derivedDescription(all.name ?? '', all.body);
   return {
     document: parseDto(SkillDocumentFields, pick(all, ['name', 'description', 'body', 'frontmatter'])),
