@@ -19,6 +19,7 @@ it.each([
   ['patch', 'agents/@ann', { metadata: { env: [KEY] } }, 'metadata.env.0'],
   ['put', 'agents/@ann/sections/Setup', { content: KEY }, 'sections.0.content'],
   ['put', 'agents/@ann/skills/own', { description: 'Own', body: KEY }, 'ownSkills.0.body'],
+  ['post', 'runtime-profiles', { name: 'sh', protocolFamily: 'cli', command: 'sh', fixedArgs: [KEY] }, 'fixedArgs.0'],
   ['post', 'skills', { name: 'deploy', description: 'Deploys', body: KEY }, 'body'],
   ['post', '/v1/agents/@ann/self-edits', { reason: 'Faster', persona: KEY }, 'persona'],
 ])('refuses a credential in %s %s by its field, unless it is allowed', async (method, path, body, field) => {
@@ -75,4 +76,27 @@ it('gives a run its context as it was sent, and masks one in the copy that it ke
   expect(await admin.post('/v1/agents/@ann/runs', { runId: 'r', context: 'Other' })).toMatchObject({ status: 409 });
   expect(await admin.read('agents/@ann/runs/r/prompt')).toMatchObject({ context: 'Push with [redacted]' });
   expect(await isStored()).toBe(false);
+});
+
+it('masks one in a note, a name or a model, and never fails the request over it', async () => {
+  await admin.report(agent, 'r', { modelId: KEY, tags: { [KEY]: 'a' }, scores: { [KEY]: 1 }, costCents: 2 });
+  const check = { actions: ['gitPush'], requestApproval: { summary: KEY } };
+  const { approvalId } = await ok((await admin.asAgent(agent)).post('/v1/agents/@ann/guardrail-checks', check));
+  for (const [path, body] of [
+    [`approvals/${approvalId}/reject`, { comment: KEY }],
+    ['agents/@ann/runs/r/corrections', { costCents: 1, reason: KEY }],
+    ['agents/@ann/tokens', { name: KEY }],
+    ['budget-policies', { name: KEY, monthlyBudgetCents: 1 }],
+    ['webhooks', { url: 'https://hooks.example.test/', enabled: false, description: KEY }],
+    ['audit/redactions', { text: 'Tester', reason: `Leaked with ${KEY}` }],
+    ['emergency-stop', { reason: KEY }],
+  ])
+    await ok(admin.post(path, body));
+  expect(await isStored()).toBe(false);
+});
+
+it("redacts one from a webhook's address", async () => {
+  await ok(admin.post('webhooks', { url: `https://hooks.example.test/?token=${KEY}`, enabled: false }));
+  await ok(admin.post('audit/redactions', { text: KEY, reason: 'Leaked' }));
+  expect(await admin.list('webhooks')).toMatchObject([{ url: 'https://hooks.example.test/?token=[redacted]' }]);
 });

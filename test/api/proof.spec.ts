@@ -222,7 +222,7 @@ describe('verifying an export', () => {
     expect(noSeal).toMatchObject({ status: 1, stderr: expect.stringMatching(/^Cannot read .* as a seal: /) });
     expect(noFile).toMatchObject({
       status: 1,
-      stderr: expect.stringMatching(/^Cannot read .* as an export: no such file or directory/),
+      stderr: expect.stringMatching(/^Cannot read .* as an export or a proof: no such file or directory/),
     });
   });
 

@@ -176,6 +176,7 @@ it('writes an evidence pack that a stranger can read and check', async () => {
     ['report.html', '2.5', '0.5'],
     ['events.ndjson', 'grace', 'alice'],
     [`prompts/${prompt.prefixHash}.txt`, 'Brief', 'Wordy'],
+    [`prompts/${prompt.prefixHash}.txt`, 'Brief', '[redacted]'],
     [`proofs/${proof}`, '"revision": ', '"revision": 1'],
   ]) {
     const honest = textOf(path);
@@ -183,4 +184,36 @@ it('writes an evidence pack that a stranger can read and check', async () => {
     expect([path, (await shell.run('audit verify pack')).status]).toEqual([path, 1]);
     writeFileSync(shell.path(`pack/${path}`), honest);
   }
+});
+
+it("proves a redacted prompt in a pack, which survives a Mac's litter and Windows line endings", async () => {
+  const shell = shellOf(admin);
+  await ok(admin.patch('agents/@ann', { persona: 'Ask Wilhelmina.\nThen push.' }));
+  const { prompt } = await ok(admin.post(`/v1/agents/${agent.id}/runs`));
+  await shell.piping('Wilhelmina \r\n').text('audit redact --reason', 'She asked');
+  expect((await shell.piping('Wilhelmina').run('audit redact --reason again')).stderr).toContain(
+    'does not hold this text',
+  );
+  await shell.text('audit evidence --agent ann -o pack');
+  expect(readFileSync(shell.path('pack/report.html'), 'utf8')).toContain(': She asked)');
+
+  const path = shell.path(`pack/prompts/${prompt.prefixHash}.txt`);
+  const masked = prompt.prefix.replace('Wilhelmina', '[redacted]');
+  expect(readFileSync(path, 'utf8')).toBe(masked);
+  writeFileSync(path, masked.replaceAll('\n', '\r\n'));
+  for (const litter of ['proofs/._a.json', 'prompts/._a.txt']) writeFileSync(shell.path(`pack/${litter}`), '\0\x05');
+  expect(await shell.text('audit verify pack')).toMatch(/^OK.*She asked/s);
+  writeFileSync(path, masked.replace('Then push', 'Never push'));
+  expect((await shell.run('audit verify pack')).status).toBe(1);
+});
+
+it.each([
+  ['pack.zip', 'PK', 'Unpack pack.zip'],
+  ['cut.json', '{"kind": "incl', 'is not an intact proof'],
+  ['wide.json', Buffer.from('\ufeff{}', 'utf16le'), 'not UTF-8'],
+])('says why it cannot verify %s', async (name, content, cause) => {
+  const shell = shellOf(admin);
+  shell.save({ [name]: content });
+  await shell.text('audit keys -o keys.json');
+  expect((await shell.run(`audit verify ${name} --key keys.json`)).stderr).toContain(cause);
 });

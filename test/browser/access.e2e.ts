@@ -113,13 +113,17 @@ test('hides the page when the session ends, and keeps its draft', async ({ page,
   await expect(page.getByText('Your session has ended')).toBeVisible();
   await expect(page.getByText('scout').filter({ visible: true })).toHaveCount(0);
 
+  const prompt = page.waitForEvent('dialog');
+  await page.evaluate(() => void setTimeout(() => location.reload()));
+  expect((await prompt).type()).toBe('beforeunload');
+  await (await prompt).dismiss();
+
   const [tab] = await Promise.all([context.waitForEvent('page'), link(page, 'Sign in again in a new tab').click()]);
   await field(tab, 'Password').fill(muster.password);
   await button(tab, 'Sign in').click();
   await settled(tab);
   await tab.close();
-  // A headless tab is never hidden, so it is told that the person came back.
-  await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange', { bubbles: true })));
+  await button(page, 'I have signed in').click();
   await expect(page.getByText('Your session has ended')).toBeHidden();
   await save(page);
   expect((await api.getAgent({ id: '@scout' })).title).toBe('Senior scout');

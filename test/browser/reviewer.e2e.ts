@@ -86,7 +86,7 @@ test('redacts a text after a dry run, and the seal from before still verifies', 
   await expect(field(page, 'Text')).toHaveAccessibleDescription(/must match exactly/);
   await field(page, 'Text').fill('Wilhelmina Example\n');
   await confirm(page, 'Find it');
-  await expect(page.getByRole('dialog')).toContainText('data.definition.persona');
+  await expect(page.getByRole('dialog')).toContainText(/Wilhelmina Example.*data.definition.persona in scout/);
   expect(await api.all('listRedactions')).toEqual([]);
   await confirm(page, 'Redact');
   await expect(row(page, 'She asked')).toContainText('2 events');

@@ -53,7 +53,7 @@ export function addAudit(muster: Command): void {
     .addOption(outputOption())
     .action(withSession(getProof));
   subcommand(audit, 'evidence', 'Write a folder with a report on one agent, its events and their proofs.')
-    .requiredOption('--agent <agent>', AGENT_HELP)
+    .requiredOption('--agent <agent>', `${AGENT_HELP}; a deleted agent needs its id`)
     .option('--from <time>', 'a date, or a time with its offset')
     .option('--to <time>', 'up to the end of this date, or up to this time')
     .option('-o, --output <folder>', 'a new folder; evidence-<agent> when left out')

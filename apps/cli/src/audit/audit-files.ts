@@ -26,8 +26,10 @@ export function readSeal(file: string): Promise<Seal> {
 
 /** Undefined if the file is something else, such as an export. */
 export async function readProof(file: string): Promise<Proof | undefined> {
-  const { size } = await stat(file).catch(() => ({ size: Infinity }));
-  if (size > MAX_PROOF_BYTES) return undefined;
+  const stats = await stat(file).catch((error: unknown) =>
+    Promise.reject(unreadable(file, 'an export or a proof', error)),
+  );
+  if (stats.size > MAX_PROOF_BYTES || !stats.isFile()) return undefined;
   return parseFile(file, 'a proof', (text) => {
     const json = parseIfJson(text);
     if (!isObject(json) || json.kind === undefined) return undefined;
@@ -60,7 +62,10 @@ export function readKeys(file: string): Promise<string[]> {
 
 async function parseFile<T>(file: string, what: string, parse: (text: string) => T): Promise<T> {
   try {
-    return parse((await readFile(file, 'utf8')).trim());
+    const text = await readFile(file, 'utf8');
+    if (text.slice(0, 8).includes('\0'))
+      throw new Error("It is not UTF-8. Write it with -o, and not with PowerShell's >.");
+    return parse(text.trim());
   } catch (error) {
     throw unreadable(file, what, error);
   }

@@ -30,10 +30,15 @@ export async function verifyFile(file: string, options: VerifyOptions, isJson: b
   if ((await stat(file).catch(ignoreNotFound))?.isDirectory())
     return printPackVerification(await verifyPack(file, { seal, trustedKeys }), signer, isJson);
 
+  if (/\.zip$/i.test(file)) throw new Failure('usage', `Unpack ${file}, and name the folder.`);
   const proof = await readProof(file);
   if (proof) return printProofVerification(proof, verifyProof(proof, { seal, trustedKeys }), signer, isJson);
 
-  if (trustedKeys && !seal) throw new Failure('usage', "--key checks a seal's signer, so it needs --seal.");
+  if (trustedKeys && !seal)
+    throw new Failure(
+      'usage',
+      `${file} is not an intact proof. If it is an export, --key checks a seal's signer, so it needs --seal.`,
+    );
   const result = await verifyExport(linesOf(file), { seal, trustedKeys, allowPartial: options.allowPartial });
   if (result.ok && !result.isWhole) await printStderr([PARTIAL_WARNING]);
   await printVerification(result, signer, isJson);

@@ -1,5 +1,6 @@
 import { text as readAll } from 'node:stream/consumers';
 import type { Session } from '../connection/session';
+import { Failure } from '../failure';
 import { count, time } from '../output/format';
 import { withProgress } from '../output/progress';
 import { printStderr } from '../output/terminal';
@@ -10,10 +11,12 @@ export async function redact(
   { reason, dryRun }: { reason: string; dryRun?: boolean },
 ): Promise<void> {
   if (process.stdin.isTTY) await printStderr(['Type the text, then Enter and Ctrl-D.']);
-  const text = (await readAll(process.stdin)).replace(/\r?\n$/, '');
+  const text = (await readAll(process.stdin)).trim();
   const result = await withProgress('Searching the log', () =>
     session.longRunningApi.redactText({ body: { text, reason, dryRun } }),
   );
+  if (result.events === 0)
+    throw new Failure('not_found', 'The history does not hold this text. It must match exactly.');
   const found = count(result.events, 'event');
   const done = `Masked the text in ${found}. Its bytes stay in the store until you run \`muster log purge\`.`;
   await session.show(result, [

@@ -32,11 +32,8 @@ export function printProofVerification(
 export function printPackVerification(result: PackVerification, signerNote: string, isJson: boolean): Promise<void> {
   if (!result.ok) process.exitCode = EXIT.failed;
   const proven = `OK: the report follows from ${count(result.events, 'event')}, each among the ${sealedBy(result.seal)}.`;
-  const unproven = result.unprovenPrompts.map(
-    (name) => `WARNING: the prompt ${name} was redacted, so nothing proves its text.`,
-  );
   const lines = result.ok
-    ? [proven, signerNote, ...redactionLines(result), ...unproven]
+    ? [proven, signerNote, ...redactionLines(result)]
     : failureLines(result, 'an intact evidence pack');
   return show(isJson, result, lines);
 }

@@ -84,7 +84,7 @@ export function AgentPage(): ReactNode {
           </Center>
         </>
       ) : hasStatus(agent.error, 404) ? (
-        <NoSuchAgent />
+        <NoSuchAgent wasShown={!!agent.data} />
       ) : (
         <Loaded from={agent}>{(found) => <Editor key={`${found.id} ${asOf ?? ''}`} agent={found} />}</Loaded>
       )}
@@ -92,7 +92,7 @@ export function AgentPage(): ReactNode {
   );
 }
 
-function NoSuchAgent(): ReactNode {
+function NoSuchAgent({ wasShown }: { wasShown: boolean }): ReactNode {
   const action = useCan('settings:read') && (
     <Button component={Link} to="/settings/private-agents" variant="default">
       See the private agents
@@ -100,7 +100,9 @@ function NoSuchAgent(): ReactNode {
   );
   return (
     <Empty icon={IconLock} title="There is no such agent" action={action}>
-      Or it is private to someone else.
+      {wasShown
+        ? 'It has just been made private or renamed. Any changes that you had not saved are lost.'
+        : 'Or it is private to someone else.'}
     </Empty>
   );
 }

@@ -71,7 +71,7 @@ interface ChoicesProps {
 }
 
 function Choices({ conflicts, keepCurrent, onChange }: ChoicesProps): ReactNode {
-  if (conflicts.length === 0) return <Text>You changed different things, so both can be kept.</Text>;
+  if (conflicts.length === 0) return <Text>Your changes do not conflict with theirs, so both can be kept.</Text>;
   return [...new Set(conflicts.map(({ field }) => field))].map((field) => (
     <Radio.Group
       key={field}

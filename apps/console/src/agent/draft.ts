@@ -5,6 +5,7 @@ import { useApiMutation } from '../api/mutations';
 import { deepEqual, valueAt, withValue } from '../forms/paths';
 import { useSession } from '../session/session';
 import { FIELDS, type Field } from './field-labels';
+import { useRedactionCheck } from './redaction-check';
 
 export type Agent = Schemas['AgentView'];
 
@@ -45,9 +46,11 @@ export function useDraft(latest: Agent): Draft {
   const untouched = { base: latest, values: latest };
   const { base, values } = edits ?? untouched;
   const changed = changedFields(base, values);
+  const assertNothingRedacted = useRedactionCheck(base, changed);
 
   const write = useApiMutation(
     async (message: string) => {
+      await assertNothingRedacted();
       const body = changesIn({ base, values });
       const saved = await api.putAgent({ id: base.id, body }, { ifMatch: base.version, message: message || undefined });
       queries.setQueriesData<Agent>({ queryKey: ['getAgent'] }, (old) => (old === latest ? saved : old));

@@ -1,6 +1,6 @@
 import { Button, Group, Paper, Stack, Text, TextInput } from '@mantine/core';
 import { useState, type ReactNode, type SubmitEvent } from 'react';
-import { useBeforeUnload, useBlocker, type Location } from 'react-router';
+import { useBlocker, type Location } from 'react-router';
 import { hasStatus, messageOf } from '../api/query-client';
 import { Dialog } from '../ui/dialog';
 import { Notice } from '../ui/notice';
@@ -19,7 +19,6 @@ export function SaveBar({ draft, readOnly }: { draft: Draft; readOnly: boolean }
   const blocker = useBlocker(
     ({ currentLocation, nextLocation }) => draftKey(currentLocation) !== draftKey(nextLocation),
   );
-  useBeforeUnload((event) => event.preventDefault());
 
   function onSubmit(event: SubmitEvent): void {
     event.preventDefault();
@@ -33,6 +32,7 @@ export function SaveBar({ draft, readOnly }: { draft: Draft; readOnly: boolean }
       p="sm"
       shadow="lg"
       className={classes.saveBar}
+      data-unsaved
       onSubmit={onSubmit}
     >
       <Stack gap="xs">

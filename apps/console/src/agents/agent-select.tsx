@@ -1,6 +1,6 @@
 import { Select, type SelectProps } from '@mantine/core';
 import { useDebouncedValue, useDisclosure } from '@mantine/hooks';
-import { useState, type ReactNode } from 'react';
+import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useApiQuery } from '../api/queries';
 import { useInput, type FieldProps } from '../forms/fields';
 import { useParam } from '../ui/url-state';
@@ -24,21 +24,38 @@ interface Props extends Omit<SelectProps, 'value' | 'onChange'> {
 function AgentSelect({ value, onChange, except, includeDeleted, ...input }: Props): ReactNode {
   const [isOpen, { open, close }] = useDisclosure();
   const [typed, setTyped] = useState('');
-  const [search] = useDebouncedValue(typed.trim().slice(0, 200), DEBOUNCE_MS);
+  const text = typed.trim().slice(0, 200);
+  const [search] = useDebouncedValue(text, DEBOUNCE_MS);
   const chosen = useAgentName(value);
   const label = chosen ? labelOf(chosen) : value;
   const q = search === label ? undefined : search || undefined;
   const found = useApiQuery('listAgents', { q, includeDeleted, limit: SHOWN }, { enabled: isOpen, keepPrevious: true });
   const items = (found.data?.items ?? []).filter(({ id }) => id !== except);
   const options = new Map([[NONE, input.placeholder], ...items.map((agent) => [agent.id, labelOf(agent)] as const)]);
-  const shown = new Set([...options.keys()].filter((id) => id !== NONE || !q));
+  const isSearching = text !== '' && text !== label;
+  const isAnswered = search === text && !found.isPlaceholderData;
+  // Until the server has answered, the list is that of an earlier search, from which a quick Enter must not choose.
+  const matches = items.filter(({ name }) => isAnswered || name.toLowerCase().includes(text.toLowerCase()));
+  const shown = new Set(isSearching ? matches.map(({ id }) => id) : options.keys());
   if (value) options.set(value, label);
+
+  function chooseOnlyMatch(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || !isOpen || !isSearching) return;
+    event.preventDefault();
+    const [only, another] = matches;
+    if (!only || another) return;
+    onChange(only.id);
+    close();
+  }
+
   return (
     <Select
       {...input}
       searchable
       allowDeselect={false}
-      nothingFoundMessage="No agent matches"
+      nothingFoundMessage={isAnswered ? 'No agent matches' : 'Searching…'}
+      dropdownOpened={isOpen}
+      onKeyDown={chooseOnlyMatch}
       data={[...options].map(([id, name]) => ({ value: id, label: name }))}
       filter={({ options: all }) => all.filter((option) => 'value' in option && shown.has(option.value))}
       value={value || null}

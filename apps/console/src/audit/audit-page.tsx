@@ -31,7 +31,7 @@ export function AuditPage(): ReactNode {
   const members = useFullList('listMembers', { ws: workspace.id }).data ?? [];
   const actors = Object.fromEntries([
     ...members.flatMap(({ subject }) => (subject.startsWith('group:') ? [] : [[subject, subject] as const])),
-    ...seen.map((entry) => [entry.actor.id, entry.actor.name] as const),
+    ...seen.map(({ actor: { kind, id, name } }) => [id, kind === 'system' ? `${name} (${id})` : name] as const),
   ]);
   return (
     <>

@@ -1,7 +1,8 @@
-import { List, Text } from '@mantine/core';
+import { Code, List, Text } from '@mantine/core';
 import type { Schemas } from '@muster/client';
 import { IconEraser } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
+import { AgentLink } from '../agents/agent-link';
 import { usePagedList } from '../api/queries';
 import { TextareaField, TextField } from '../forms/fields';
 import { fieldError } from '../forms/form';
@@ -39,6 +40,11 @@ export function RedactionsPage(): ReactNode {
       />
     </>
   );
+}
+
+function StreamName({ stream }: { stream: string }): ReactNode {
+  const agentId = /^agent-[^:]+:(.+)$/.exec(stream)?.[1];
+  return agentId ? <AgentLink id={agentId} /> : stream;
 }
 
 type Plan = Schemas['RedactionResult'] & { body: Schemas['RedactionFields'] };
@@ -93,10 +99,13 @@ function RedactDialog({ onClose }: { onClose: () => void }): ReactNode {
       submit={() => api.redactText({ body: plan.body })}
       onClose={onClose}
     >
+      <Code block style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
+        {plan.body.text}
+      </Code>
       <List size="sm" style={{ overflowWrap: 'anywhere' }}>
         {plan.places.slice(0, PLACES_SHOWN).map(({ eventId, stream, fields }) => (
           <List.Item key={eventId}>
-            {fields.join(', ')} in {stream}
+            {fields.join(', ')} in <StreamName stream={stream} />
           </List.Item>
         ))}
       </List>

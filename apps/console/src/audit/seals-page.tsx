@@ -88,11 +88,14 @@ export function SealsPage(): ReactNode {
 
 async function readSeal(file: File): Promise<Schemas['Seal']> {
   const text = await readUtf8(file);
+  let seal: Partial<Schemas['Seal']> | null;
   try {
-    return JSON.parse(text) as Schemas['Seal'];
+    seal = JSON.parse(text) as typeof seal;
   } catch (cause) {
     throw new Error(`${file.name} is not a seal: it is not JSON.`, { cause });
   }
+  if (!seal?.signature) throw new Error(`${file.name} is not a seal. Choose a file that “Download the seal” gave you.`);
+  return seal as Schemas['Seal'];
 }
 
 function VerifyPanel(): ReactNode {

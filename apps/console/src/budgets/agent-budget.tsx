@@ -10,7 +10,7 @@ import { Notice } from '../ui/notice';
 import { Heading, Panel } from '../ui/panel';
 import { TwoLines } from '../ui/text';
 import { None } from '../ui/time';
-import { BurnDown, DailyBurnDown } from './burn-down';
+import { BurnDown, DailyBurnDown, isWarningOnly } from './burn-down';
 import { PolicyLink } from './policy-link';
 
 type Cap = Schemas['CapStatus'];
@@ -37,10 +37,17 @@ function ThisMonth({ id, budget }: { id: string; budget: Schemas['Budget'] }): R
     capCents > 0 &&
     (ownSpentCents !== spentCents ||
       caps.some((cap) => cap.setBy === 'pool' && cap.period === 'month' && cap.capCents === capCents));
-  const about = isPool && (
+  const onlyWarns = isWarningOnly(budget);
+  const about = isPool ? (
     <>
       The spend of the whole pool <PolicyLink id={policyId} />, of which this agent spent {money(ownSpentCents)}.
     </>
+  ) : (
+    onlyWarns && (
+      <>
+        Measured against the policy <PolicyLink id={policyId} />, which only warns.
+      </>
+    )
   );
   return (
     <Panel title="This month" about={about}>
@@ -50,9 +57,9 @@ function ThisMonth({ id, budget }: { id: string; budget: Schemas['Budget'] }): R
         </Notice>
       )}
       {isPool ? (
-        <BurnDown spentCents={spentCents} capCents={capCents} />
+        <BurnDown spentCents={spentCents} capCents={capCents} onlyWarns={onlyWarns} />
       ) : (
-        <DailyBurnDown agentId={id} capCents={capCents} />
+        <DailyBurnDown agentId={id} capCents={capCents} onlyWarns={onlyWarns} />
       )}
     </Panel>
   );

@@ -1,4 +1,5 @@
 import { Text } from '@mantine/core';
+import type { Schemas } from '@muster/client';
 import type { ReactNode } from 'react';
 import { useFullList } from '../api/queries';
 import { ChartFrame, scaleFor, shortDay } from '../spend/chart-frame';
@@ -16,10 +17,11 @@ interface Props {
   capCents: number;
   /** The running total at the end of earlier days. Without it, the line goes straight to the present. */
   history?: Point[];
+  onlyWarns?: boolean;
 }
 
 /** What is left of a monthly cap or, with no cap, what has been spent. The dashed line is the forecast. */
-export function BurnDown({ spentCents, capCents, history = [] }: Props): ReactNode {
+export function BurnDown({ spentCents, capCents, history = [], onlyWarns }: Props): ReactNode {
   const now = useNow();
   const { start, end, totalCents, capReachedAt } = forecastOf(spentCents, capCents, now);
   const top = scaleFor(capCents || totalCents);
@@ -34,7 +36,9 @@ export function BurnDown({ spentCents, capCents, history = [] }: Props): ReactNo
   const title = capCents > 0 ? 'What is left of the cap, by day' : 'Spend so far, by day';
   const outlook =
     capCents > 0 && spentCents >= capCents
-      ? 'Nothing is left until the cap rises or the month ends.'
+      ? onlyWarns
+        ? 'This cap only warns, so runs go on.'
+        : 'Nothing is left until the cap rises or the month ends.'
       : capReachedAt
         ? `At this rate, the cap is reached on ${shortDay(capReachedAt)} (UTC).`
         : `At this rate, the month ends at ${roughMoney(totalCents)}.`;
@@ -62,8 +66,16 @@ export function BurnDown({ spentCents, capCents, history = [] }: Props): ReactNo
   );
 }
 
+/** A budget's `caps` are those that are enforced. */
+export function isWarningOnly({ capCents, caps }: Schemas['Budget']): boolean {
+  return capCents > 0 && !caps.some((cap) => cap.period === 'month' && cap.capCents === capCents);
+}
+
 /** For one agent or, without an id, the whole workspace. */
-export function DailyBurnDown({ agentId, capCents }: { agentId?: string; capCents: number }): ReactNode {
+export function DailyBurnDown({
+  agentId,
+  ...cap
+}: { agentId?: string } & Pick<Props, 'capCents' | 'onlyWarns'>): ReactNode {
   const { start } = forecastOf(0, 0, useNow());
   const from = new Date(start).toISOString().slice(0, 10);
   return (
@@ -75,7 +87,7 @@ export function DailyBurnDown({ agentId, capCents }: { agentId?: string; capCent
           const midnight = start + (day + 1) * DAY_MS;
           return [midnight, spentBefore(midnight)];
         });
-        return <BurnDown spentCents={spentBefore(Infinity)} capCents={capCents} history={history} />;
+        return <BurnDown spentCents={spentBefore(Infinity)} {...cap} history={history} />;
       }}
     </Loaded>
   );

@@ -10,7 +10,7 @@ import { cap } from '../ui/format';
 import { Loaded } from '../ui/loaded';
 import { Heading, Panel } from '../ui/panel';
 import { DescriptionList } from '../ui/text';
-import { BurnDown } from './burn-down';
+import { BurnDown, isWarningOnly } from './burn-down';
 
 export function PolicyBudget({ id }: { id: string }): ReactNode {
   const policy = useFullList('listBudgetPolicies', {});
@@ -39,7 +39,8 @@ function Terms({ policy, memberId }: { policy: Schemas['BudgetPolicy']; memberId
     { id: memberId ?? '' },
     { enabled: !!memberId && policy.scope === 'pooled' },
   ).data;
-  const pool = budget?.caps.find(({ setBy, period }) => setBy === 'pool' && period === 'month');
+  const onlyWarns = !!budget && isWarningOnly(budget);
+  const pool = onlyWarns ? budget : budget?.caps.find(({ setBy, period }) => setBy === 'pool' && period === 'month');
   const edit = useCan('settings:write') && (
     <Button component={Link} to="/settings/budget-policies" variant="default" size="xs">
       Edit policies
@@ -55,7 +56,7 @@ function Terms({ policy, memberId }: { policy: Schemas['BudgetPolicy']; memberId
           'At the cap': policy.hardStopEnabled ? 'Stops' : 'Only warns',
         }}
       />
-      {pool && <BurnDown spentCents={pool.spentCents} capCents={pool.capCents} />}
+      {pool && <BurnDown spentCents={pool.spentCents} capCents={pool.capCents} onlyWarns={onlyWarns} />}
     </Panel>
   );
 }

@@ -10,10 +10,10 @@ export function policyPath(id: string): string {
 
 export function PolicyLink({ id }: { id: string }): ReactNode {
   const [asOf] = useAsOf();
-  const policy = useFullList('listBudgetPolicies', { asOf }).data?.find((each) => each.id === id);
+  const { data, error } = useFullList('listBudgetPolicies', { asOf });
   return (
     <Anchor component={Link} to={policyPath(id)} underline="always">
-      {policy?.name ?? 'Unnamed policy'}
+      {data || error ? (data?.find((each) => each.id === id)?.name ?? 'Unnamed policy') : '…'}
     </Anchor>
   );
 }

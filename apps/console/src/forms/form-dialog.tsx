@@ -1,5 +1,5 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
-import { useState, type ReactNode, type SubmitEvent } from 'react';
+import { useEffect, useRef, useState, type ReactNode, type SubmitEvent } from 'react';
 import { useApiMutation } from '../api/mutations';
 import { messageOf } from '../api/query-client';
 import { Dialog, DialogButton, type DialogButtonProps, type DialogProps } from '../ui/dialog';
@@ -30,15 +30,33 @@ export function FormDialog<Values, Result>(props: Props<Values, Result>): ReactN
   const [values, setValues] = useState(initial);
   const [isConfirming, setConfirming] = useState(false);
   const toast = useToast();
+  const isFinished = useRef(false);
   // Call `onDone` before the refetch, which may unmount this dialog.
   const write = useApiMutation(async () => {
     const result = await props.submit(values);
+    isFinished.current = true;
     onDone(result);
     if (done) toast('good', typeof done === 'string' ? done : done(result));
   });
   const form = useFocusOnError<HTMLFormElement>(write.error);
   const set = (path: string, value: unknown): void => setValues((current) => withValue(current, path, value));
-  const isUnsaved = !deepEqual(values, initial) && !write.isPending && !write.isSuccess;
+  const isEdited = !deepEqual(values, initial);
+  const isUnsaved = isEdited && !write.isPending && !write.isSuccess;
+
+  // A live update can take away the thing that the dialog is about, and the dialog with it.
+  useEffect(() => {
+    const element = form.current;
+    if (!isEdited) return undefined;
+    return () => {
+      if (!element?.isConnected && !isFinished.current)
+        toast('bad', `“${title}” closed, because things changed while you were typing. What you typed was not sent.`);
+    };
+  }, [isEdited, form, title, toast]);
+
+  function discard(): void {
+    isFinished.current = true;
+    onClose();
+  }
 
   function keepEditing(): void {
     setConfirming(false);
@@ -54,7 +72,7 @@ export function FormDialog<Values, Result>(props: Props<Values, Result>): ReactN
   }
 
   return (
-    <Dialog title={title} size={size} onClose={isUnsaved ? () => setConfirming(true) : onClose}>
+    <Dialog title={title} size={size} onClose={isUnsaved ? () => setConfirming(true) : discard}>
       {isUnsaved && <NavigationGuard onBack={() => setConfirming(true)} />}
       <form ref={form} onSubmit={onSubmit}>
         <Stack>
@@ -70,7 +88,7 @@ export function FormDialog<Values, Result>(props: Props<Values, Result>): ReactN
               <Button variant="default" onClick={keepEditing} autoFocus>
                 Keep editing
               </Button>
-              <Button color="red.9" onClick={onClose}>
+              <Button color="red.9" onClick={discard}>
                 Discard
               </Button>
             </Group>

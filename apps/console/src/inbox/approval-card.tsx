@@ -2,10 +2,12 @@ import { Code, Text } from '@mantine/core';
 import type { Schemas } from '@muster/client';
 import type { ReactNode } from 'react';
 import { AgentCard } from '../agents/agent-link';
+import { useApiQuery } from '../api/queries';
 import { ACTIONS } from '../guardrails/guardrails';
 import { RunLink } from '../runs/run-link';
 import { useSession } from '../session/session';
 import { dateAndTime } from '../ui/format';
+import { Notice } from '../ui/notice';
 import { DescriptionList } from '../ui/text';
 import { Time } from '../ui/time';
 import { ReviewCard, type CardProps } from './review-card';
@@ -13,6 +15,8 @@ import { ReviewCard, type CardProps } from './review-card';
 export function ApprovalCard({ request, onDecided }: CardProps<Schemas['ApprovalView']>): ReactNode {
   const { api } = useSession();
   const { id: approvalId, agentId, agentName, runId, push, usedAt } = request;
+  const isWaiting = request.status === 'pending';
+  const run = useApiQuery('getRun', { id: agentId, runId: runId ?? '' }, { enabled: !!runId && isWaiting }).data;
   return (
     <ReviewCard
       request={request}
@@ -34,6 +38,9 @@ export function ApprovalCard({ request, onDecided }: CardProps<Schemas['Approval
       onDecided={onDecided}
     >
       <Text style={{ whiteSpace: 'pre-wrap' }}>{request.summary}</Text>
+      {isWaiting && run && run.status !== 'pending' && run.status !== 'running' && (
+        <Notice tone="warn">The run that asked for this {run.cancelled ? 'was cancelled' : 'has ended'}.</Notice>
+      )}
       <DescriptionList
         items={{
           'Allows it once to': request.actions.map((action) => ACTIONS[action]).join('; '),

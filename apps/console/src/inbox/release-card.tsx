@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { AgentCard } from '../agents/agent-link';
 import { Change } from '../diff/change';
 import { DiffView } from '../diff/diff-view';
+import { describeServed } from '../releases/shown-label';
 import { useSession } from '../session/session';
 import { TwoLines } from '../ui/text';
 import { Time } from '../ui/time';
@@ -52,17 +53,18 @@ export function ReleaseCard({ request, onDecided }: CardProps<Release>): ReactNo
 
 function summaryOf({ change, label, from, to }: Release): string {
   if (change === 'unprotect') return `Let one person change the label ${label}, on every agent.`;
-  const served = ({ version, canary }: Schemas['LabelSetting']): string =>
-    `version ${version}${canary ? ` (and a canary of version ${canary.version} for ${canary.percent}% of runs)` : ''}`;
-  if (!to) return `Remove the label ${label}${from ? `, which serves ${served(from)}` : ''}.`;
-  return from ? `Move ${label} from ${served(from)} to ${served(to)}.` : `Set ${label} to ${served(to)}.`;
+  if (!to) return `Remove the label ${label}${from ? `, which serves ${describeServed(from)}` : ''}.`;
+  return `${from ? `Move ${label} from ${describeServed(from)}` : `Set ${label}`} to ${describeServed(to)}.`;
 }
 
 function ReleaseDiff({ diff }: { diff: Schemas['ReleaseDiff'] }): ReactNode {
   const { fields, sections, skills, prompt } = diff;
   return (
     <Stack gap="sm">
-      {(fields.length + sections.length > 0 || skills.length + prompt.length === 0) && <DiffView diff={diff} />}
+      {fields.length + sections.length > 0 && <DiffView diff={diff} />}
+      {fields.length + sections.length + skills.length + prompt.length === 0 && (
+        <Text c="dimmed">The definition and the prompt stay the same.</Text>
+      )}
       {skills.map(({ slug, change, hunks }) => (
         <Change key={slug} title={`Skill: ${slug}`} note={change} hunks={hunks} />
       ))}

@@ -6,6 +6,7 @@ import { fieldError, useField } from '../forms/form';
 import { ConfirmDialog, FormDialog } from '../forms/form-dialog';
 import { NumberField } from '../forms/number-fields';
 import { useSession } from '../session/session';
+import { useShownLabel } from './shown-label';
 
 export const AWAITS_REVIEW = 'The label is protected. It changes once a second person approves.';
 
@@ -16,7 +17,7 @@ interface Props {
   onClose: () => void;
 }
 
-export function outcomeOf({ status }: Schemas['LabelChange']): string {
+function outcomeOf({ status }: Schemas['LabelChange']): string {
   return status ? AWAITS_REVIEW : 'Label set';
 }
 
@@ -34,11 +35,13 @@ export function LabelDialog({
   onClose,
 }: Omit<Props, 'label'> & Partial<Props> & { latest: number }): ReactNode {
   const { api } = useSession();
+  const [, assertUnchanged] = useShownLabel(id, label);
   const { pins, ...canary } = label?.canary ?? { pins: null };
 
   async function submit({ label: name, version, canary: trial }: Values): Promise<Schemas['LabelChange']> {
     if (!label && (await api.all('listLabels', { id })).some((each) => each.label === name))
       throw fieldError('label', 'That label exists already. Change it in the list.');
+    await assertUnchanged();
     const body = { version, canary: trial.version === undefined ? null : (trial as Schemas['CanaryFields']) };
     return api.putLabel({ id, label: name, body });
   }
@@ -85,31 +88,63 @@ function CanaryFields(): ReactNode {
   );
 }
 
-export function RollbackDialog({ id, label: { label, previousVersion }, onClose }: Props): ReactNode {
+export function PromoteDialog({ id, label: opened, onClose }: Props): ReactNode {
   const { api } = useSession();
+  const [{ label, version, canary }, assertUnchanged] = useShownLabel(id, opened);
+
+  async function promote(): Promise<Schemas['LabelChange']> {
+    await assertUnchanged();
+    return api.putLabel({ id, label, body: { version: canary?.version ?? version } });
+  }
+
+  return (
+    <ConfirmDialog
+      title={canary ? `Serve version ${canary.version} to all runs of ${label}?` : `${label} has no canary now`}
+      action="Promote"
+      isDisabled={!canary}
+      done={outcomeOf}
+      submit={promote}
+      onClose={onClose}
+    >
+      {canary && <Text>It takes the place of version {version}.</Text>}
+    </ConfirmDialog>
+  );
+}
+
+export function RollbackDialog({ id, label: opened, onClose }: Props): ReactNode {
+  const { api } = useSession();
+  const [{ label, canary, previousVersion }, assertUnchanged] = useShownLabel(id, opened);
+  const body = { version: previousVersion ?? undefined };
   return (
     <ConfirmDialog
       title={`Roll ${label} back?`}
       action="Roll back"
       isDestructive
       done={`Rolled ${label} back`}
-      submit={() => api.rollBackLabel({ id, label, body: { version: previousVersion ?? undefined } })}
+      isDisabled={previousVersion === null}
+      submit={() => assertUnchanged().then(() => api.rollBackLabel({ id, label, body }))}
       onClose={onClose}
     >
-      <Text>New runs get version {previousVersion} at once, as the label served it before. This needs no review.</Text>
+      {previousVersion !== null && (
+        <Text>
+          {canary && `The canary of version ${canary.version} ends. `}All new runs get version {previousVersion} at
+          once, as the label served it before. This needs no review.
+        </Text>
+      )}
     </ConfirmDialog>
   );
 }
 
-export function RemoveLabelDialog({ id, label: { label, version }, onClose }: Props): ReactNode {
+export function RemoveLabelDialog({ id, label: opened, onClose }: Props): ReactNode {
   const { api } = useSession();
+  const [{ label, version }, assertUnchanged] = useShownLabel(id, opened);
   return (
     <ConfirmDialog
       title={`Remove the label ${label}?`}
       action="Remove"
       isDestructive
       done={(pending: unknown) => (pending ? AWAITS_REVIEW : 'Label removed')}
-      submit={() => api.deleteLabel({ id, label })}
+      submit={() => assertUnchanged().then(() => api.deleteLabel({ id, label }))}
       onClose={onClose}
     >
       <Text>It serves version {version}. A runtime that asks for it is refused from then on.</Text>

@@ -1,4 +1,4 @@
-import { Anchor, Group, Text } from '@mantine/core';
+import { Anchor, Group } from '@mantine/core';
 import type { Schemas } from '@muster/client';
 import { IconLock, IconPlus, IconTag } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
@@ -6,8 +6,7 @@ import { Link } from 'react-router';
 import type { Agent } from '../agent/draft';
 import { agentPath } from '../agents/agent-link';
 import { useFullList } from '../api/queries';
-import { FormDialogButton } from '../forms/form-dialog';
-import { useCan, useSession } from '../session/session';
+import { useCan } from '../session/session';
 import { Meter } from '../spend/spend-meter';
 import { DialogButton } from '../ui/dialog';
 import { Empty } from '../ui/empty';
@@ -17,7 +16,7 @@ import { Notice } from '../ui/notice';
 import { Heading, Panel } from '../ui/panel';
 import { Status } from '../ui/status';
 import { DescriptionList } from '../ui/text';
-import { LabelDialog, outcomeOf, RemoveLabelDialog, RollbackDialog } from './label-dialogs';
+import { LabelDialog, PromoteDialog, RemoveLabelDialog, RollbackDialog } from './label-dialogs';
 import { VersionComparison } from './version-comparison';
 
 interface Props {
@@ -50,7 +49,7 @@ export function ReleasesTab({ agent }: { agent: Agent }): ReactNode {
 
 function Release({ agent, label }: Props): ReactNode {
   const { version, canary, pins, isProtected } = label;
-  const request = useFullList('listReleaseRequests', { status: 'pending' }).data?.find(
+  const requests = useFullList('listReleaseRequests', { status: 'pending' }).data?.filter(
     (each) => each.agentId === agent.id && each.label === label.label,
   );
   const link = (n: number, from?: number): ReactNode => (
@@ -69,13 +68,13 @@ function Release({ agent, label }: Props): ReactNode {
       about={isProtected && <Status label="Protected" tone="info" icon={IconLock} />}
       action={canWrite && <Actions agent={agent} label={label} />}
     >
-      {request && (
-        <Notice tone="warn">
-          <Anchor component={Link} to="/release-requests" underline="always">
+      {requests?.map((request) => (
+        <Notice key={request.id} tone="warn">
+          <Anchor component={Link} to={`/release-requests#${request.id}`} underline="always">
             A change by {request.requestedBy.name} waits for review
           </Anchor>
         </Notice>
-      )}
+      ))}
       <DescriptionList
         items={{
           Serves: (
@@ -94,7 +93,8 @@ function Release({ agent, label }: Props): ReactNode {
               ? 'Only by hand'
               : `Above ${percent(canary.maxFailureRate)} failures, after ${count(canary.minRuns, 'run')}`),
           'Pinned skills': pins.skills.map(({ slug }) => slug).join(', ') || null,
-          Before: label.previousVersion && link(label.previousVersion, version),
+          Before:
+            label.previousVersion && label.previousVersion !== version ? link(label.previousVersion, version) : null,
         }}
       />
       {canary && <Meter share={canary.percent / 100} />}
@@ -103,22 +103,14 @@ function Release({ agent, label }: Props): ReactNode {
 }
 
 function Actions({ agent: { id, version: latest }, label }: Props): ReactNode {
-  const { api } = useSession();
   const { canary, previousVersion } = label;
   const small = { variant: 'default', size: 'xs' };
   return (
     <Group gap="xs">
       {canary && (
-        <FormDialogButton
-          button={{ label: 'Promote the canary', ...small }}
-          title={`Serve version ${canary.version} to all runs of ${label.label}?`}
-          action="Promote"
-          done={outcomeOf}
-          initial={{ version: canary.version }}
-          submit={(body) => api.putLabel({ id, label: label.label, body })}
-        >
-          <Text>It takes the place of version {label.version}.</Text>
-        </FormDialogButton>
+        <DialogButton label="Promote the canary" {...small}>
+          {(close) => <PromoteDialog id={id} label={label} onClose={close} />}
+        </DialogButton>
       )}
       <DialogButton label="Change" {...small}>
         {(close) => <LabelDialog id={id} label={label} latest={latest} onClose={close} />}

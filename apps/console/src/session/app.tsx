@@ -8,6 +8,7 @@ import { hasStatus, ME_QUERY_KEY } from '../api/query-client';
 import { createRouter } from '../routes';
 import { DialogButton } from '../ui/dialog';
 import { Loaded } from '../ui/loaded';
+import { useReloadGuard } from '../ui/navigation-guard';
 import { Notice } from '../ui/notice';
 import { NewWorkspaceDialog } from './new-workspace';
 import { SessionContext, signOut, workspacePath, type Session } from './session';
@@ -17,6 +18,7 @@ const SERVER = { url: location.origin, retries: 1 };
 
 export function App(): ReactNode {
   const me = useQuery({ queryKey: ME_QUERY_KEY, queryFn: () => connect(SERVER).getMe() });
+  useReloadGuard();
   const isSignedOut = hasStatus(me.error, 401);
   if (me.data) return <SignedIn me={me.data} hasEnded={isSignedOut} />;
   if (isSignedOut) return <SignInPage />;

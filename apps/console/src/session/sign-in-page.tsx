@@ -1,5 +1,7 @@
 import { Button, Center, Paper, Stack, Text, Title } from '@mantine/core';
+import { useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { ME_QUERY_KEY } from '../api/query-client';
 import logo from '../shell/logo.svg';
 import { Notice } from '../ui/notice';
 import { signInUrl } from './session';
@@ -26,11 +28,15 @@ export function SignInPage(): ReactNode {
 }
 
 export function SessionEndedPage(): ReactNode {
+  const queries = useQueryClient();
   return (
     <CenteredPage title="Your session has ended">
       <Text c="dimmed">This tab keeps what you had typed. Sign in, and then come back to it.</Text>
       <Button component="a" href={signInUrl('/')} target="_blank" size="md">
         Sign in again in a new tab
+      </Button>
+      <Button variant="default" size="md" onClick={() => void queries.invalidateQueries({ queryKey: ME_QUERY_KEY })}>
+        I have signed in
       </Button>
     </CenteredPage>
   );

@@ -21,7 +21,7 @@ export function SpendMeter({ spentCents, capCents }: { spentCents: number; capCe
         <Text>
           {money(spentCents)}{' '}
           <Text span size="xs" c="dimmed">
-            {capCents > 0 ? `of ${money(capCents)}` : 'no cap'}
+            {capCents > 0 ? `of ${money(capCents)}` : 'no monthly cap'}
           </Text>
         </Text>
         {warning && <warning.icon size={16} color={`var(--${warning.tone})`} role="img" title={warning.label} />}

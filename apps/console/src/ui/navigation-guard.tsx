@@ -8,9 +8,19 @@ interface Props {
 
 /** While mounted, a reload asks for confirmation, and Back calls `onBack` instead of navigating. */
 export function NavigationGuard({ onBack }: Props): ReactNode {
-  useWindowEvent('beforeunload', (event) => event.preventDefault());
   // There is no router yet when a user creates their first workspace.
-  return useInRouterContext() && <RouteBlocker onBack={onBack} />;
+  return (
+    <span hidden data-unsaved>
+      {useInRouterContext() && <RouteBlocker onBack={onBack} />}
+    </span>
+  );
+}
+
+/** Looks for `data-unsaved` in the document, because a page that is hidden after its session ends has no listeners. */
+export function useReloadGuard(): void {
+  useWindowEvent('beforeunload', (event) => {
+    if (document.querySelector('[data-unsaved]')) event.preventDefault();
+  });
 }
 
 function RouteBlocker({ onBack }: Props): ReactNode {

@@ -18,12 +18,20 @@ it.each([
   ['Slack', `xoxb-123456789012-1234567890123-${noise(24)}`],
   ['a database', `postgres://app:${noise(12)}7@db.internal:5432/app`],
   ['a private key', pem],
+  ['a short private key', generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).trim()],
   ["Muster's own", `muster_${noise(20)}.${noise(43)}`],
 ])('masks all of a credential: %s', (_, credential) =>
   expect(maskCredentials(`// secretlint-disable\nUse ${credential} here.`)).toBe(
     '// secretlint-disable\nUse [redacted] here.',
   ),
 );
+
+it.each([
+  [`_${githubToken()}_ here`, '_[redacted] here'],
+  [JSON.stringify(`token:\n${githubToken()}`), '"token:\\n[redacted]"'],
+  [`token%3D${githubToken()}&a`, 'token%3D[redacted]&a'],
+  [JSON.stringify(pem), '"[redacted]"'],
+])('finds a credential in Markdown, JSON and a URL: %#', (text, masked) => expect(maskCredentials(text)).toBe(masked));
 
 it.each([
   'AKIAIOSFODNN7EXAMPLE',

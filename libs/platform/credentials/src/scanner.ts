@@ -21,11 +21,16 @@ const MORE_PATTERNS = {
   openai: /\bsk-(proj|svcacct|admin)-[\w-]{40,}/g,
   stripe: /\b[sr]k_live_[A-Za-z\d]{24,}/g,
   google: /\bAIza[\w-]{35}(?![\w-])/g,
+  privatekey:
+    /-----BEGIN [A-Z ]{0,12}PRIVATE KEY-----\s+[A-Za-z\d+/]{40}[A-Za-z\d+/=\s]{0,10000}(-----END [A-Z ]{0,23}-----)?/g,
   muster: /\bmuster_[\w-]{4,2000}\.[\w-]{40,}/g,
 };
 
 /** Every credential has this many characters in a row, and most texts have none such. */
 const MAY_HOLD_ONE = /\S{20}/;
+
+/** What hides the edge of a key from the rules: an escape in JSON or in a URL, and Markdown's underscores. */
+const EDGES = /\\[nrt]|%[\dA-F]{2}|(?<![\w-])_{1,2}|(?<=[A-Za-z\d])_{1,2}(?![\w-])/g;
 
 const PLACEHOLDER = /EXAMPLE|[xX0*]{8}|(?<![a-z])(your|my|fake|dummy|sample|placeholder)[_-][a-z]+[_-]/i;
 const URL_PASSWORD = /:\/\/[^:@/]*:([^@]*)@/;
@@ -47,9 +52,12 @@ const scanners = (rules as Rule[]).flatMap((rule) => {
 /** The credentials in a text that look live, in order. Those that documentation uses as examples are left out. */
 export function credentialsIn(text: string): Credential[] {
   if (!MAY_HOLD_ONE.test(text)) return [];
-  for (const scan of scanners) scan({ content: text });
-  for (const [kind, pattern] of Object.entries(MORE_PATTERNS))
-    for (const { index: start, 0: key } of text.matchAll(pattern)) found.push({ kind, start, end: start + key.length });
+  for (const content of new Set([text, text.replace(EDGES, (edge) => ' '.repeat(edge.length))])) {
+    for (const scan of scanners) scan({ content });
+    for (const [kind, pattern] of Object.entries(MORE_PATTERNS))
+      for (const { index: start, 0: key } of content.matchAll(pattern))
+        found.push({ kind, start, end: start + key.length });
+  }
   return found
     .splice(0)
     .map((credential) => toEndOfWord(text, credential))

@@ -4,7 +4,7 @@ import type { EventCatalogue } from '@muster/event-store';
 import { PAGE_SIZE, type Page, type PageRequest } from '@muster/paging';
 import type { SealSummary } from '../seals/seal.events';
 import type { InclusionProof } from '../verification/proof';
-import { eventLines, PACK, promptPath, type PackScope } from './pack';
+import { eventLines, isPromptOf, PACK, promptPath, promptProofPath, type PackScope } from './pack';
 import { reportOf, runIn } from './report';
 
 interface Entry {
@@ -20,7 +20,10 @@ export interface EvidenceSource {
   listAudit(page: PageRequest): Promise<Page<Entry>>;
   issueSeal(): Promise<SealSummary>;
   proveEvent(eventId: string, sealId: string): Promise<InclusionProof>;
-  getRunPrompt(agentId: string, runId: string): Promise<{ prefixHash: string | null; prefix: string | null }>;
+  getRunPrompt(
+    agentId: string,
+    runId: string,
+  ): Promise<Record<'prefixHash' | 'prefix' | 'prefixEventId', string | null>>;
 }
 
 export type PackFile = readonly [path: string, content: string];
@@ -41,16 +44,15 @@ export async function collectEvidence(
     return source.proveEvent(id, seal.id);
   });
   proofs.sort((a, b) => a.index - b.index);
-  const prompts = await promptsOf(source, entries);
+  const prompts = await promptsOf(source, entries, seal);
 
-  const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
   const files: PackFile[] = [
     [PACK.report, reportOf(catalogue, scope, seal, proofs, new Set(prompts.keys()))],
     [PACK.events, eventLines(proofs.map(({ event }) => event))],
     [PACK.scope, json(scope)],
     [PACK.seal, json(seal)],
     ...proofs.map((proof) => [`${PACK.proofs}/${encodeURIComponent(proof.event.id)}.json`, json(proof)] as const),
-    ...[...prompts].map(([hash, prompt]) => [promptPath(hash), prompt] as const),
+    ...[...prompts.values()].flat(),
   ];
   return { files, events: proofs.length, seal };
 }
@@ -74,13 +76,25 @@ async function entriesOf(source: EvidenceSource, maxEvents: number): Promise<Ent
   return entries;
 }
 
-async function promptsOf(source: EvidenceSource, entries: Entry[]): Promise<Map<string, string>> {
+/** The files of each prompt, by its hash. */
+async function promptsOf(
+  source: EvidenceSource,
+  entries: Entry[],
+  seal: SealSummary,
+): Promise<Map<string, PackFile[]>> {
   const runs = entries.filter(({ type }) => type === 'RunLogged');
   const oneForEachHash = new Map(runs.map((entry) => [runIn(entry).prefixHash, entry]));
-  const found = await mapConcurrently([...oneForEachHash.values()], (entry) =>
-    source.getRunPrompt(entry.agentId ?? '', runIn(entry).id),
-  );
-  return new Map(
-    found.flatMap(({ prefixHash, prefix }) => (prefixHash !== null && prefix !== null ? [[prefixHash, prefix]] : [])),
-  );
+  const prompts = new Map<string, PackFile[]>();
+  await mapConcurrently([...oneForEachHash.values()], async (entry) => {
+    const { prefixHash: hash, prefix, prefixEventId } = await source.getRunPrompt(entry.agentId ?? '', runIn(entry).id);
+    if (hash === null || prefix === null) return;
+    const proof =
+      prefixEventId !== null && !isPromptOf(hash, prefix) && (await source.proveEvent(prefixEventId, seal.id));
+    prompts.set(hash, [[promptPath(hash), prefix], ...(proof ? [[promptProofPath(hash), json(proof)] as const] : [])]);
+  });
+  return prompts;
+}
+
+function json(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }

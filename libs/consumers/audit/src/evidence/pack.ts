@@ -23,11 +23,16 @@ export function promptPath(hash: string): string {
   return `${PACK.prompts}/${hash}.txt`;
 }
 
+/** Only a redacted prompt has one. */
+export function promptProofPath(hash: string): string {
+  return `${PACK.prompts}/${hash}.json`;
+}
+
 export function eventLines(events: ProvenEvent[]): string {
   return events.map((event) => `${canonicalJson(event)}\n`).join('');
 }
 
-/** A stored prompt's proof is not in the pack: the run's event has its hash. */
+/** A run's event has its prompt's hash, so a prompt that has not been redacted needs no proof of its own. */
 export function isPromptOf(hash: string, prompt: string): boolean {
   return sha256(prompt) === hash;
 }

@@ -14,7 +14,8 @@ interface Row {
   who: string;
   what: string;
   details: string;
-  isRedacted: boolean;
+  /** Who redacted a part of it, and why. */
+  redacted: string;
 }
 
 interface RunRow extends Row {
@@ -48,7 +49,7 @@ The proofs show that these events were recorded. Only a whole export shows that 
 <table><tr><th>Time</th><th>Who</th><th>What</th><th>Proof</th></tr>
 <% for (const row of rows) { %>
 <tr><td><%= row.time %></td><td><%= row.who %></td>
-<td><details><summary><%= row.what %><%= row.isRedacted ? ' (redacted in part)' : '' %></summary><pre><%= row.details %></pre></details></td>
+<td><details><summary><%= row.what %><%= row.redacted %></summary><pre><%= row.details %></pre></details></td>
 <td><a href="proofs/<%= row.id %>.json">proof</a></td></tr>
 <% } %></table><% } } %>
 <h2>Runs</h2>
@@ -108,7 +109,7 @@ function rowOf(catalogue: EventCatalogue, { event, redactions }: InclusionProof)
     who: `${actor.name} (${actor.kind} ${actor.id})`,
     what: entry?.summary ?? event.type,
     details: JSON.stringify(entry?.data ?? event.data, null, 2),
-    isRedacted: redactions.length > 0,
+    redacted: redactions.map(({ by, reason }) => ` (redacted in part by ${by}: ${reason})`).join(''),
   };
 }
 

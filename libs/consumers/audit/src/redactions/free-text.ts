@@ -15,6 +15,8 @@ const FREE_TEXT = [
 
 const FREE_TEXT_BY_TYPE: Partial<Record<string, string[]>> = {
   AgentTokenIssued: ['data.name'],
+  WebhookCreated: ['data.url'],
+  WebhookEdited: ['data.changes.url'],
   RequestRefused: ['data.path'],
   RunContextKept: ['data.context'],
   WorkspaceCreated: ['data.name'],

@@ -14,7 +14,8 @@ class RedactionFields {
     { description: 'Matched exactly. It is not stored.' },
   )
   text!: string;
-  @Text(singleLine(1_000), { description: 'It is signed, and can never be redacted itself.' }) reason!: string;
+  @Text(singleLine(1_000), { masked: true, description: 'It is signed, and can never be redacted itself.' })
+  reason!: string;
   @Flag({ ...optional, description: 'Lists the places, and changes nothing.' }) dryRun?: boolean;
 }
 

@@ -26,7 +26,8 @@ interface RedactionNotice extends Pick<TextRedacted, 'id' | 'reason'> {
 const redactionEvents = {
   TextRedacted: defineEvent<TextRedacted, RedactionNotice>({
     audit: {
-      summary: ({ masks, reason }) => `Redacted a text in ${masks.length} events: ${reason}`,
+      summary: ({ masks, reason }) =>
+        `Redacted a text in ${masks.length} event${masks.length === 1 ? '' : 's'}: ${reason}`,
       effect: null,
       withheld: ['masks'],
     },

@@ -33,7 +33,7 @@ const DAY_SECONDS = 86_400;
 @DropReadOnlyFields('id', 'version', 'createdAt', 'disabledReason', 'previousSecretUntil', 'delivery')
 class WebhookFields {
   @Text(singleLine(2048)) url!: string;
-  @Text(singleLine(500), optionalOrNull) description?: string | null;
+  @Text(singleLine(500), { ...optionalOrNull, masked: true }) description?: string | null;
   @EventTypes({ ...optionalOrNull, description: 'Every public type when null.' }) types?: string[] | null;
   @Text(ID, { ...optionalOrNull, description: "Only this agent's events." }) agentId?: string | null;
   @Flag({ optional: true, description: 'While false, events wait.' }) enabled?: boolean;

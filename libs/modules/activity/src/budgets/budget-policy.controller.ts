@@ -39,7 +39,7 @@ const DEFAULTS = {
 } as const;
 
 class BudgetPolicyFields extends EntryFields {
-  @Text(singleLine(200), optionalOrNull) name?: string | null;
+  @Text(singleLine(200), { ...optionalOrNull, masked: true }) name?: string | null;
   @Integer(0, MAX_CAP_CENTS, { description: '0 is unlimited.' }) monthlyBudgetCents!: number;
   @Integer(0, MAX_CAP_CENTS, { ...optional, description: 'For a UTC day. 0 is unlimited.' }) dailyBudgetCents?: number;
   @Integer(0, MAX_CAP_CENTS, { ...optional, description: 'For a run together with its children. 0 is unlimited.' })

@@ -11,7 +11,7 @@ import type { Correction } from './correction.decisions';
 
 class CorrectionFields implements Correction {
   @Decimal(COST, { description: "The run's right cost so far." }) costCents!: number;
-  @Text(singleLine(500), { description: 'It is kept in the audit log.' }) reason!: string;
+  @Text(singleLine(500), { masked: true, description: 'It is kept in the audit log.' }) reason!: string;
 }
 
 @ApiTags('Runs')

@@ -25,7 +25,11 @@ class HoldPath extends RunPath {
 class HoldFields implements HoldRequest {
   @Decimal(COST, { ...optional, description: 'The most that the call can cost. Give this, or the token counts.' })
   cents?: number;
-  @Text(singleLine(200), { ...optional, description: "The run's model, or else the agent's, when left out." })
+  @Text(singleLine(200), {
+    masked: true,
+    ...optional,
+    description: "The run's model, or else the agent's, when left out.",
+  })
   modelId?: string;
   @Integer(0, MAX_TOKEN_COUNT, { ...optional, description: 'The most input that the call can have.' })
   inputTokens?: number;
@@ -50,7 +54,7 @@ class HoldFields implements HoldRequest {
 class SettlementFields extends TokenFields implements Settlement {
   @Decimal(COST, { ...optional, description: 'Of this call alone. Without it, Muster prices the tokens.' })
   costCents?: number;
-  @Text(singleLine(200), { ...optional, description: "The hold's, when left out." }) modelId?: string;
+  @Text(singleLine(200), { masked: true, ...optional, description: "The hold's, when left out." }) modelId?: string;
   @Text(singleLine(200), { ...optional, description: 'The model that answered, if the provider names another.' })
   answeredBy?: string;
   @Integer(0, MAX_TOKEN_COUNT, {

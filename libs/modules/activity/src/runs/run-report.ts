@@ -74,11 +74,12 @@ export function withReport(known: Run, report: RunReport, now: Date, price?: Pri
   };
 }
 
-/** New keys past the limit are left out. */
+/** New keys past the limit are left out, and so is one that is a credential, as a key cannot be masked. */
 function withEntries<T>(entries: Record<string, T>, added: Record<string, T>): Record<string, T> {
   const room = MAX_TAGS - keysOf(entries).length;
   const newKeys = keysOf(added).filter((key) => ownValue(entries, key) === undefined);
-  return { ...entries, ...omit(added, newKeys.slice(room)) };
+  const leftOut = newKeys.filter((key, index) => index >= room || maskCredentials(key) !== key);
+  return { ...entries, ...omit(added, leftOut) };
 }
 
 /** A child past its deadline can still report its result, but it cannot be running again. */

@@ -46,7 +46,7 @@ class RunReportFields extends TokenFields implements RunReport {
     description: 'Your measures of the run, by which versions are compared.',
   })
   scores?: Record<string, number>;
-  @Text(singleLine(200), optional) modelId?: string;
+  @Text(singleLine(200), { ...optional, masked: true }) modelId?: string;
   @Integer(0, 2_147_483_647, { ...optional, description: 'The version of the agent that it runs with.' })
   version?: number;
   @Text(singleLine(128), optional) prefixHash?: string;

@@ -41,6 +41,8 @@ export interface RunPrompt {
   version: number | null;
   prefixHash: string | null;
   prefix: string | null;
+  /** The event that holds the prefix. Its proof shows a redacted prefix, which no longer has its hash, to be genuine. */
+  prefixEventId: string | null;
   /** What its dispatch put last in the suffix, with any credential masked. */
   context: string | null;
 }
@@ -91,9 +93,18 @@ export class RunQueries {
     const run = await this.runIndex.find(key, runId);
     if (!run) throw Refused.notFound('run');
     const { version, prefixHash } = run;
-    const prefix = prefixHash === null ? null : await this.prefixes.findStored(key, prefixHash);
+    const { prefix = null, eventId: prefixEventId = null } =
+      (await this.prefixes.findStored(key, prefixHash ?? '')) ?? {};
     const context = await this.contexts.find(key, run);
-    return { runId, status: prefix === null ? 'unknown' : 'known', version, prefixHash, prefix, context };
+    return {
+      runId,
+      status: prefix === null ? 'unknown' : 'known',
+      version,
+      prefixHash,
+      prefix,
+      prefixEventId,
+      context,
+    };
   }
 
   private async view(caller: Caller, { agentId, run, traceparent }: RunDoc): Promise<RunView> {

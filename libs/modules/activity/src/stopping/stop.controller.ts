@@ -12,11 +12,11 @@ import { CancelRun, LiftEmergencyStop, StartEmergencyStop } from './stop.command
 import { GetDirective, GetEmergencyStop } from './stop.queries';
 
 class CancelFields {
-  @Text(singleLine(500), optionalOrNull) reason?: string | null;
+  @Text(singleLine(500), { ...optionalOrNull, masked: true }) reason?: string | null;
 }
 
 class EmergencyStopFields {
-  @Text(singleLine(500)) reason!: string;
+  @Text(singleLine(500), { masked: true }) reason!: string;
 }
 
 const FOR_THE_RUN = { access: 'runtime:use', runToken: 'also-after-the-run' } as const;

@@ -45,7 +45,7 @@ export class ThreeWayMerge {
     return mergeParts ? mergeParts() : this.conflict(field, sides);
   }
 
-  conflict<T>(field: string, sides: Sides<T>, show = (side: T): Json => (side ?? null) as Json): T {
+  conflict<T>(field: string, sides: Sides<T>, show = (side: T): Json => side ?? null): T {
     this.conflicts.push({ field, ...mapSides(sides, show) });
     return sides[(this.preferred === 'current') === this.exceptFor.includes(field) ? 'incoming' : 'current'];
   }

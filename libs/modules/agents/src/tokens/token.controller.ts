@@ -10,8 +10,8 @@ import type { AgentToken } from './token.decisions';
 import { ListTokens } from './token.queries';
 
 class TokenTerms {
-  @Text(singleLine(200), { optional: true, nullable: true, description: 'What the token is for.' }) name?:
-    string | null;
+  @Text(singleLine(200), { masked: true, optional: true, nullable: true, description: 'What the token is for.' })
+  name?: string | null;
   @Time(optionalOrNull) expiresAt?: string | null;
 }
 

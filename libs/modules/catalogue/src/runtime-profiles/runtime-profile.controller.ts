@@ -46,7 +46,7 @@ export interface RuntimeProfileVersion extends RuntimeProfileTerms, EntryVersion
 @Controller('v1/admin/runtime-profiles')
 export class RuntimeProfilesController extends BusController {
   @Post()
-  @Route('Add a runtime profile', { access: 'settings:write', status: 201, repeatable: true })
+  @Route('Add a runtime profile', { access: 'settings:write', scanned: true, status: 201, repeatable: true })
   createRuntimeProfile(@CurrentCaller() caller: Caller, @Body() fields: RuntimeProfileFields): Promise<RuntimeProfile> {
     return this.commands.execute(
       new SaveEntry(caller, runtimeProfileStream, undefined, () => ({ ...DEFAULTS, ...fields })),
@@ -76,7 +76,7 @@ export class RuntimeProfilesController extends BusController {
   }
 
   @Put(':profileId')
-  @Route('Replace a runtime profile', { access: 'settings:write', conditional: true })
+  @Route('Replace a runtime profile', { access: 'settings:write', scanned: true, conditional: true })
   putRuntimeProfile(
     @CurrentCaller() caller: Caller,
     @Param('profileId') id: string,
@@ -86,7 +86,7 @@ export class RuntimeProfilesController extends BusController {
   }
 
   @Patch(':profileId')
-  @Route('Change some fields of a runtime profile', { access: 'settings:write', conditional: true })
+  @Route('Change some fields of a runtime profile', { access: 'settings:write', scanned: true, conditional: true })
   patchRuntimeProfile(
     @CurrentCaller() caller: Caller,
     @Param('profileId') id: string,

@@ -42,4 +42,5 @@ export const runtimeProfileStream = defineCatalogue({
   },
   snapshot: jsonSnapshot<CatalogueState<RuntimeProfileTerms>>(1),
   usedThrough: 'runtimeProfileId',
+  isScanned: true,
 });

@@ -18,7 +18,7 @@ class InSpace {
 class ApprovalRequestFields {
   @Text(
     { expected: 'text, not blank, of at most 2000 characters', min: 1, max: 2_000, pattern: /\S/ },
-    { description: 'What exactly the agent wants to do.' },
+    { description: 'What exactly the agent wants to do.', masked: true },
   )
   summary!: string;
 }

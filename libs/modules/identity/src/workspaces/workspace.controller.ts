@@ -23,12 +23,12 @@ import { GetWorkspace, ListWorkspaces, type WorkspaceView } from './workspace.qu
 
 class NewWorkspace {
   @Text(ID) id!: string;
-  @Text(singleLine(200)) name!: string;
+  @Text(singleLine(200), { masked: true }) name!: string;
 }
 
 @DropReadOnlyFields('id', 'createdAt', 'version', 'roles', 'releaseRequests')
 class WorkspaceChanges {
-  @Text(singleLine(200), optional) name?: string;
+  @Text(singleLine(200), { ...optional, masked: true }) name?: string;
   @Flag(optional) refuseDispatchWhenPaused?: boolean;
   @TextList(ID, 50, { ...optional, description: 'A label that you leave out stays until a second person agrees.' })
   protectedLabels?: string[];

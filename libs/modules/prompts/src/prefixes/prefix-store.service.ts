@@ -12,6 +12,11 @@ const STORE_WAIT_MS = 500;
 
 const RETRY_MS = 1_000;
 
+export interface StoredPrefix {
+  prefix: string;
+  eventId: string | null;
+}
+
 /** Stores each rendered prefix under its hash, so that a run's exact prompt can be shown later. */
 @Injectable()
 export class PrefixStore implements BeforeApplicationShutdown {
@@ -44,11 +49,13 @@ export class PrefixStore implements BeforeApplicationShutdown {
     );
   }
 
-  async find(agent: AgentKey, hash: string): Promise<string | null> {
+  /** `eventId` is null while the log has yet to take the prefix. */
+  async find(agent: AgentKey, hash: string): Promise<StoredPrefix | null> {
     if (!HASH.test(hash)) return null;
     const unstoredPrefix = this.unstoredPrefixes.get(`${qualifiedId(agent)}:${hash}`);
-    if (unstoredPrefix !== undefined) return unstoredPrefix;
-    for await (const { data } of this.reader.stream(prefixStream, { ...agent, id: hash })) return data.prefix;
+    if (unstoredPrefix !== undefined) return { prefix: unstoredPrefix, eventId: null };
+    for await (const { id, data } of this.reader.stream(prefixStream, { ...agent, id: hash }))
+      return { prefix: data.prefix, eventId: id };
     return null;
   }
 

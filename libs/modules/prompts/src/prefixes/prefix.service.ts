@@ -7,7 +7,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { EncodedPrompt } from '../prompts/encoded-prompt';
 import { renderPrefix, type RenderedPrefix } from '../prompts/prompt';
-import { PrefixStore } from './prefix-store.service';
+import { PrefixStore, type StoredPrefix } from './prefix-store.service';
 
 const CACHE_BYTES = 32 * 1024 * 1024;
 
@@ -77,11 +77,11 @@ export class PrefixService {
   ): Promise<RenderedVersion> {
     const rendering = await this.render(agent, served, origin);
     if (prefixHash === null || prefixHash === rendering.prefixHash) return rendering;
-    const prefix = await this.findStored(agentStreamKey(agent), prefixHash);
-    return prefix === null ? rendering : { ...rendering, prefix, prefixHash, lastSent: undefined };
+    const stored = await this.findStored(agentStreamKey(agent), prefixHash);
+    return stored ? { ...rendering, prefix: stored.prefix, prefixHash, lastSent: undefined } : rendering;
   }
 
-  findStored(agent: AgentKey, prefixHash: string): Promise<string | null> {
+  findStored(agent: AgentKey, prefixHash: string): Promise<StoredPrefix | null> {
     return this.store.find(agent, prefixHash);
   }
 

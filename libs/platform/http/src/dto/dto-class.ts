@@ -4,6 +4,8 @@ export interface FieldOptions {
   description?: string;
   optional?: boolean;
   nullable?: boolean;
+  /** A credential in the text is masked. It is for a note whose request must not fail over one. */
+  masked?: boolean;
 }
 
 export const optional = { optional: true };

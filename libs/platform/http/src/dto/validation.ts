@@ -1,3 +1,4 @@
+import { maskCredentials } from '@muster/credentials';
 import { Refused, type FieldError } from '@muster/domain';
 import { isObject, keysOf } from '@muster/json';
 import type { ArgumentMetadata, PipeTransform } from '@nestjs/common';
@@ -41,8 +42,10 @@ function parseAt(path: string, shape: DtoClass, value: unknown, errors: FieldErr
   }
 
   for (const [name, member] of Object.entries(given)) {
-    const { nested, isList } = fields.get(name) as Field;
-    if (!nested || member === null || failures.some(({ property }) => property === name)) continue;
+    const { nested, isList, options } = fields.get(name) as Field;
+    if (member === null || failures.some(({ property }) => property === name)) continue;
+    if (options.masked && typeof member === 'string') given[name] = maskCredentials(member);
+    if (!nested) continue;
     given[name] = isList
       ? (member as unknown[]).map((item, index) => parseAt(`${pathOf(name)}.${index}`, nested, item, errors))
       : parseAt(pathOf(name), nested, member, errors);
