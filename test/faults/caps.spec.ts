@@ -112,7 +112,10 @@ describe.each(STORES)('on %s', (_, Store) => {
         expect([status, ledger.leftFor(run) < HOLD_CENTS]).toEqual([402, true]);
       }
       expect(ledger.passedCaps()).toEqual([]);
-      expect(await admin.list('spend?groupBy=month')).toMatchObject([{ spentCents: ledger.spent.pool }]);
+      // A read waits only for the writes that its own process acknowledged.
+      await eventually(async () =>
+        expect(await admin.list('spend?groupBy=month')).toMatchObject([{ spentCents: ledger.spent.pool }]),
+      );
     };
 
     await fc
