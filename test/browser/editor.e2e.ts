@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { button, confirm, expect, field, goTo, link, openTab, row, save, scratch, test } from './fixtures';
@@ -191,6 +192,8 @@ test('takes from a folder what the command line takes', async ({ page, muster, w
     mkdirSync(dirname(scratch('team', path)), { recursive: true });
     writeFileSync(scratch('team', path), '---\ndescription: Checks.\n---\nText.\n');
   }
+  // The command line's paths start at the root of the repository, which would be this project's.
+  execFileSync('git', ['init', '--quiet', scratch('team')]);
   await muster.cli('import', scratch('team'), '--workspace', workspace, '--source', 'handbook');
   await open('import');
   await page.getByLabel('Source').fill('handbook');

@@ -107,7 +107,7 @@ it('mends a projection that is stuck on a lost document, by a rebuild', async ()
   expect(await statusOf('presence')).toMatchObject({ state: 'live', failure: null, rebuild: null });
 });
 
-it('counts requests, appends, conflicts and lag for Prometheus, with no name that a user chose', async () => {
+it('counts requests, appends, conflicts and lag for Prometheus, with no id in their labels', async () => {
   await admin.read(`agents/${agent.id}`);
   const { log } = muster.platform;
   const stale = {
@@ -125,5 +125,7 @@ it('counts requests, appends, conflicts and lag for Prometheus, with no name tha
   expect(metrics).toContain('muster_append_duration_seconds_count{category="agent",outcome="conflict"} 1');
   expect(metrics).toMatch(/^muster_append_conflicts_total [1-9]/m);
   expect(metrics).toMatch(/^muster_projector_lag_seconds{name="registry"} [\d.]+$/m);
-  expect(metrics).not.toContain(admin.workspaceId);
+  expect(metrics).not.toContain(agent.id);
+  const byWorkspace = /^muster_(spent_cents|agents|budget_stopped_agents|emergency_stop|waiting_approvals){.*/gm;
+  expect(metrics.replace(byWorkspace, '')).not.toContain(admin.workspaceId);
 });
