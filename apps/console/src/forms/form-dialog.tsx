@@ -95,7 +95,7 @@ export function FormDialog<Values, Result>(props: Props<Values, Result>): ReactN
           )}
           {!readOnly && !isConfirming && (
             <Group justify="end" gap="xs">
-              <Button variant="default" onClick={onClose}>
+              <Button variant="default" onClick={discard}>
                 Cancel
               </Button>
               <Button
