@@ -28,9 +28,8 @@ class Changes {
   @IsOptional() @IsString() persona?: string;
 }
 
-const agents = new MongoClient(MONGODB_URL, { writeConcern: { journal: true }, ignoreUndefined: true })
-  .db()
-  .collection<{ _id: string } & Changes>('agents');
+const db = new MongoClient(MONGODB_URL, { writeConcern: { journal: true }, ignoreUndefined: true }).db();
+const agents = db.collection<{ _id: string } & Changes>('agents');
 
 const validated: PipeTransform<object, Promise<Changes>> = {
   async transform(body) {
@@ -74,7 +73,17 @@ class AgentsController {
   }
 }
 
-@Module({ controllers: [AgentsController] })
+/** Each collection holds the items of one of Muster's lists, under an index by name. */
+@Controller('lists/:list')
+class ListsController {
+  @Get()
+  async page(@Param('list') list: string): Promise<object> {
+    const options = { sort: { name: 1 }, limit: 50, projection: { _id: 0 } } as const;
+    return { items: await db.collection(`list.${list}`).find({}, options).toArray() };
+  }
+}
+
+@Module({ controllers: [AgentsController, ListsController] })
 class BaselineModule {}
 
 void NestFactory.create(BaselineModule, new FastifyAdapter(), { logger: ['error'] }).then(async (app) => {

@@ -1,15 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { Installation } from './installation';
 import type { Options } from './main';
+import { HIGH_CAP, HOLD, USED } from './requests';
 import type { Stack } from './stack';
 import { atMost, printTable, printTargets, runRounds, statsOf, type Stats } from './stats';
 
 const CALLS = 500;
 const POOL_AGENTS = 100;
-const HIGH_CAP = 100_000_000;
-
-const HOLD = { modelId: 'gpt-4o', inputTokens: 4800, maxOutputTokens: 1000 };
-const USED = { inputTokens: 1200, outputTokens: 300 };
 
 /** Times what a hold and its settlement add to a model call, for one caller who uses the client. */
 export async function holds(stack: Stack, { eventStoreUrl, rounds }: Options): Promise<void> {

@@ -4,9 +4,8 @@ import { sleep } from '@muster/async';
 import { connect, type Muster } from '@muster/client';
 import { EventStoreLog, SqliteLog, type EventLog } from '@muster/event-store';
 import { DataFolder, LOCAL_ADMIN } from '@muster/local-stack';
-import { MongoClient } from 'mongodb';
 import type { Stats } from './stats';
-import { CONNECTIONS, load, type Call, type Calls, type LoadLimit } from './load';
+import { load, type Call, type Calls, type LoadLimit } from './load';
 import type { Server, Stack } from './stack';
 import { creations } from './requests';
 
@@ -54,6 +53,13 @@ export class Installation {
     return this.start();
   }
 
+  /** Without the saved cache of states, which a start on an empty database does not load either. */
+  async restartCold(): Promise<number> {
+    await this.server.stop();
+    await this.stack.withDatabase(this.name, (db) => db.collection('snapshots').deleteMany());
+    return this.start();
+  }
+
   read(calls: Calls, limit: LoadLimit): Promise<Stats> {
     return load({ url: this.server.url, token: this.stack.token }, calls, limit);
   }
@@ -63,17 +69,12 @@ export class Installation {
     return load({ url: this.server.url, token: this.stack.token, settle: () => this.settle() }, calls, limit);
   }
 
-  /** For calls that should each store an event. No-ops are fast, so they are left out of the rate. */
-  async store(next: () => Call, limit: LoadLimit): Promise<Stats> {
+  /** For calls that should each store `eventsEach` events, which are what it counts. No-ops are fast, and left out. */
+  async store(next: () => Call, limit: LoadLimit, eventsEach = 1): Promise<Stats> {
     const before = await this.events();
-    let sent = 0;
-    const counted = (): Call => {
-      sent++;
-      return next();
-    };
-    const stats = await this.write(counted, limit);
-    const stored = (await this.events()) - before;
-    return { ...stats, perSecond: stats.perSecond * Math.min(1, stored / (sent - CONNECTIONS)) };
+    const stats = await this.write(next, limit);
+    const count = Math.min((await this.events()) - before, stats.count * eventsEach);
+    return { ...stats, count, perSecond: (stats.perSecond * count) / stats.count };
   }
 
   async settle(): Promise<void> {
@@ -88,11 +89,7 @@ export class Installation {
   /** The next start then rebuilds every read model. */
   async stopAndDropDatabase(): Promise<void> {
     await this.server.stop();
-    const mongo = new MongoClient(this.stack.mongoUrl(this.name));
-    await mongo
-      .db()
-      .dropDatabase()
-      .finally(() => mongo.close());
+    await this.stack.withDatabase(this.name, (db) => db.dropDatabase());
   }
 
   /** `bare` is a separate log of the same kind, which Muster does not read. */

@@ -4,9 +4,11 @@ import { statsOf, type Stats } from './stats';
 export const CONNECTIONS = 32;
 
 export interface Call {
-  method: 'GET' | 'PUT' | 'PATCH';
+  method: 'GET' | 'PUT' | 'PATCH' | 'POST';
   path: string;
   body?: object;
+  /** Gets the body of the answer, if the call came from a function. */
+  onAnswer?: (body: string) => void;
 }
 
 export interface Target {
@@ -20,22 +22,32 @@ export interface Target {
 export type Calls = Call[] | (() => Call);
 
 export type LoadLimit = ({ seconds: number } | { calls: number }) & {
+  connections?: number;
   /** Called for each 503. If set, a 503 does not fail the benchmark. */
   onShed?: () => void;
 };
 
 /** Fails on any error response, because errors are fast and would inflate the results. */
 export async function load({ url, token, settle }: Target, calls: Calls, limit: LoadLimit): Promise<Stats> {
-  const requestOf = ({ body, ...call }: Call): autocannon.Request => ({
-    ...call,
+  const requestOf = ({ method, path, body }: Call): autocannon.Request => ({
+    method,
+    path,
     // New headers for each request, or a GET would keep the Content-Length of the previous one.
     headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
     body: JSON.stringify(body),
   });
-  const connections = Math.min(CONNECTIONS, 'calls' in limit ? limit.calls : Infinity);
+  const connections = Math.min(limit.connections ?? CONNECTIONS, 'calls' in limit ? limit.calls : Infinity);
   let opened = 0;
   const requestsOfNext = (): autocannon.Request[] => {
-    if (!Array.isArray(calls)) return [{ setupRequest: (request) => ({ ...request, ...requestOf(calls()) }) }];
+    if (!Array.isArray(calls)) {
+      let sent: Call | undefined;
+      return [
+        {
+          setupRequest: (request) => ({ ...request, ...requestOf((sent = calls())) }),
+          onResponse: (_status, body) => sent?.onAnswer?.(body),
+        },
+      ];
+    }
     const own = opened++;
     return calls.filter((_, index) => index % connections === own).map(requestOf);
   };
@@ -58,7 +70,7 @@ export async function load({ url, token, settle }: Target, calls: Calls, limit: 
         return;
       }
       last = performance.now();
-      if (latencies.push(ms) === 1) first = last;
+      if (latencies.push(ms) === 1) first = last - ms;
     });
   });
   if (result.non2xx + result.errors > shed)

@@ -3,11 +3,14 @@ import { cpus, totalmem } from 'node:os';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import 'reflect-metadata';
 import { audit } from './audit';
+import { ceilings } from './ceilings';
 import { webConsole } from './console';
 import { growth } from './growth';
 import { holds } from './holds';
 import { longStreams } from './long-streams';
+import { manyAgents } from './many-agents';
 import { sideBySide } from './side-by-side';
+import { soak } from './soak';
 import { Stack } from './stack';
 
 export interface Options {
@@ -15,11 +18,21 @@ export interface Options {
   rounds: number;
   seconds: number;
   events: number;
-  soakMinutes: number;
+  minutes: number;
   profile: boolean;
 }
 
-const PARTS = { 'side-by-side': sideBySide, holds, audit, console: webConsole, 'long-streams': longStreams, growth };
+const PARTS = {
+  'side-by-side': sideBySide,
+  growth,
+  soak,
+  'many-agents': manyAgents,
+  ceilings,
+  holds,
+  audit,
+  console: webConsole,
+  'long-streams': longStreams,
+};
 
 function integer(min: number): (text: string) => number {
   return (text) => {
@@ -48,7 +61,7 @@ void new Command('npm run bench --')
   .option('--rounds <count>', 'measured after the warm-up', integer(1), 3)
   .option('--seconds <count>', 'of each turn', integer(1), 5)
   .option('--events <count>', 'of the large installation', integer(10_000), 1_000_000)
-  .option('--soak-minutes <count>', 'at that size; 0 for no soak', integer(0), 10)
+  .option('--minutes <count>', 'of the soak', integer(2), 10)
   .option('--profile', 'also say where the time goes; needs Linux', false)
   .action(run)
   .parseAsync()

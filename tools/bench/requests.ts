@@ -1,10 +1,25 @@
 import { randomUUID } from 'node:crypto';
-import type { Call } from './load';
+import { CONNECTIONS, type Call } from './load';
 
 const SENTENCE = 'Read the whole request, say what you will do, do it with care, and report what you saw. ';
 
 /** With the default system prompt and the identity block, a prompt comes to about 5 KB. */
 export const PERSONA = SENTENCE.repeat(54);
+
+export const BATCH_REPORTS = 500;
+
+export const HIGH_CAP = 100_000_000;
+export const HOLD = { modelId: 'gpt-4o', inputTokens: 4800, maxOutputTokens: 1000 };
+export const USED = { inputTokens: 1200, outputTokens: 300 };
+
+export function promptOf(id: string): Call {
+  return { method: 'GET', path: `/v1/agents/${id}/prompt` };
+}
+
+/** The same call for every connection. */
+export function repeated(path: string): Call[] {
+  return Array.from({ length: CONNECTIONS }, () => ({ method: 'GET', path }));
+}
 
 export function onePerAgent(count: number, callFor: (agentId: string) => Call): Call[] {
   return Array.from({ length: count }, (_, index) => callFor(`agent-${index}`));
@@ -19,7 +34,7 @@ export function creations(): () => Call {
   return roundRobin(Infinity, (id) => ({
     method: 'PUT',
     path: `/v1/admin/agents/${id}`,
-    body: { name: id, title: 'Analyst', persona: PERSONA, monthlyBudgetCents: 100_000_000 },
+    body: { name: id, title: 'Analyst', persona: PERSONA, monthlyBudgetCents: HIGH_CAP },
   }));
 }
 
@@ -35,6 +50,32 @@ export function edits(agents: number): () => Call {
 export function finishedRuns(agents: number): () => Call {
   const body = { status: 'completed', modelId: 'm', costCents: 1.5 };
   return roundRobin(agents, (id) => ({ method: 'PUT', path: `/v1/agents/${id}/runs/${randomUUID()}`, body }));
+}
+
+/** A new hold, or the settlement of one that was granted. */
+export function holdsAndSettlements(agents: number, prefix: string): () => Call {
+  const granted: string[] = [];
+  const hold = roundRobin(agents, (id) => {
+    const path = `/v1/agents/${prefix}${id}/runs/held/holds`;
+    const onAnswer = (body: string): unknown => granted.push(`${path}/${(JSON.parse(body) as { id: string }).id}`);
+    return { method: 'POST', path, body: HOLD, onAnswer };
+  });
+  return () => (granted.length > 0 ? { method: 'PUT', path: granted.shift() as string, body: USED } : hold());
+}
+
+/** The same reports as `reports`, in batches. */
+export function reportBatches(agents: number, inARow = 1): () => Call {
+  const next = reports(agents, inARow);
+  const item = (): object => {
+    const { path, body } = next();
+    const [, , , agentId, , runId] = path.split('/');
+    return { agentId, runId, ...body };
+  };
+  const onAnswer = (body: string): void => {
+    if (body.includes('"code"')) throw new Error(`A report was refused: ${body.slice(0, 500)}`);
+  };
+  const body = (): object => ({ reports: Array.from({ length: BATCH_REPORTS }, item) });
+  return () => ({ method: 'POST', path: '/v1/run-reports', body: body(), onAnswer });
 }
 
 /** Runs with random ids, each reported as running and, a few hundred calls later, as completed. */

@@ -1,37 +1,56 @@
-import { atMost, printTable, printTargets } from './stats';
-import type { Installation } from './installation';
+import { Installation } from './installation';
 import type { Call } from './load';
-import { roundRobin, edits, reports } from './requests';
+import type { Options } from './main';
+import { BATCH_REPORTS, promptOf, reportBatches, reports, roundRobin } from './requests';
+import type { Stack } from './stack';
+import { atMost, printTable, printTargets } from './stats';
+import { AGENTS, BATCH_CONNECTIONS } from './workloads';
 
 /** Peaks vary by about this factor even when memory is not growing. */
 const FLAT = 1.05;
 
-/** Runs a mixed load at full speed, and reports the peak memory of each minute. */
-export async function soak(installation: Installation, minutes: number): Promise<void> {
-  const { agents, server } = installation;
-  const prompt = roundRobin(agents, (id): Call => ({ method: 'GET', path: `/v1/agents/${id}/prompt` }));
-  const page = (): Call => ({ method: 'GET', path: '/v1/admin/presence' });
-  const [report, edit] = [reports(agents), edits(agents)];
-  let count = 0;
-  const next = (): Call => (++count % 50 === 0 ? page : count % 50 === 1 ? edit : count % 2 ? report : prompt)();
+const LISTS = ['presence', 'agents', 'runs', 'audit'];
 
-  const rows: [minute: number, peakMb: number, perSecond: number, shed: number][] = [];
+interface Minute {
+  peakMb: number;
+  reports: number;
+  reads: number;
+  readP99: number;
+  failedReads: number;
+}
+
+/** Writes as fast as Muster takes reports, singly and in batches, while a few callers read without a pause. */
+export async function soak(stack: Stack, { eventStoreUrl, minutes }: Options): Promise<void> {
+  const muster = await Installation.withAgents(stack, AGENTS, eventStoreUrl);
+  const [single, batched, prompt] = [reports(AGENTS), reportBatches(AGENTS, 10), roundRobin(AGENTS, promptOf)];
+  let count = 0;
+  const read = (): Call => {
+    const list = LISTS[count++ % (LISTS.length + 1)];
+    return list === undefined ? prompt() : { method: 'GET', path: `/v1/admin/${list}` };
+  };
+
+  const rows: Minute[] = [];
   while (rows.length < minutes) {
-    let [peakMb, shed] = [0, 0];
-    const sampling = setInterval(() => (peakMb = Math.max(peakMb, server.residentMb)), 1_000);
-    const { perSecond } = await installation
-      .write(next, { seconds: 60, onShed: () => shed++ })
-      .finally(() => clearInterval(sampling));
-    rows.push([rows.length + 1, peakMb, perSecond, shed]);
-    console.error(`soak: minute ${rows.length}, ${perSecond.toFixed(0)}/s, ${peakMb.toFixed(0)} MB`);
+    let [peakMb, failedReads] = [0, 0];
+    const sampling = setInterval(() => (peakMb = Math.max(peakMb, muster.server.residentMb)), 1_000);
+    const [singles, batches, reads] = await Promise.all([
+      muster.read(single, { seconds: 60 }),
+      muster.read(batched, { seconds: 60, connections: BATCH_CONNECTIONS }),
+      muster.read(read, { seconds: 60, connections: 4, onShed: () => failedReads++ }),
+    ]).finally(() => clearInterval(sampling));
+    const written = singles.perSecond + batches.perSecond * BATCH_REPORTS;
+    rows.push({ peakMb, reports: written, reads: reads.perSecond, readP99: reads.p99, failedReads });
+    console.error(`soak: minute ${rows.length}, ${written.toFixed(0)} reports/s, ${peakMb.toFixed(0)} MB`);
   }
-  printTable(['Minute of the soak', 'Peak MB', 'Requests a second', '503s'], rows);
-  const peakOf = (some: typeof rows): number => Math.max(...some.map(([, peakMb]) => peakMb));
+  printTable(
+    ['Minute', 'Peak MB', 'Reports a second', 'Reads a second', 'Read p99, ms', 'Reads with 503'],
+    rows.map((row, index) => [index + 1, row.peakMb, row.reports, row.reads, row.readP99, row.failedReads]),
+  );
+  const peakOf = (some: Minute[]): number => Math.max(...some.map(({ peakMb }) => peakMb));
   const half = Math.floor(minutes / 2);
-  const rise = peakOf(rows.slice(half)) / peakOf(rows.slice(0, half));
+  const failed = rows.reduce((sum, { failedReads }) => sum + failedReads, 0);
   printTargets([
-    atMost('Memory at its peak', peakOf(rows), 400, 'MB'),
-    ...(half > 0 ? [atMost("The second half's peak, to the first's", rise, FLAT)] : []),
-    atMost('Shed in the worst minute', Math.max(...rows.map(([, , , shed]) => shed)), 0, 'requests'),
+    atMost("The second half's peak memory / the first's", peakOf(rows.slice(half)) / peakOf(rows.slice(0, half)), FLAT),
+    atMost('Reads with 503', failed, 0, 'reads'),
   ]);
 }

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DataFolder, findMongod, freePort, LocalMongod, LocalProvider } from '@muster/local-stack';
 import { createLogger } from '@muster/logging';
+import { MongoClient, type Db } from 'mongodb';
 
 export class Server {
   constructor(
@@ -52,6 +53,11 @@ export class Stack implements AsyncDisposable {
 
   mongoUrl(database: string): string {
     return this.mongod.url.replace('/?', `/${database}?`);
+  }
+
+  withDatabase<T>(database: string, work: (db: Db) => Promise<T>): Promise<T> {
+    const mongo = new MongoClient(this.mongoUrl(database));
+    return work(mongo.db()).finally(() => mongo.close());
   }
 
   /** Starts a built script, and waits until it prints `ready`. */

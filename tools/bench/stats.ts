@@ -54,6 +54,11 @@ export function printTable(head: string[], rows: (string | number)[][]): void {
   console.log(lines.map((line) => `| ${line} |\n`).join(''));
 }
 
+export function printRates(stats: Record<string, Stats>, ...more: (string | number)[][]): void {
+  const rows = Object.entries(stats).map(([name, { perSecond, p50, p99 }]) => [name, perSecond, p50, p99]);
+  printTable(['Work', 'Per second', 'p50, ms', 'p99, ms'], [...rows, ...more]);
+}
+
 export function atLeast(what: string, measured: number, target: number, unit = '×'): string[] {
   return [
     what,

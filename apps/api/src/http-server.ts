@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import cookie from '@fastify/cookie';
-import { messageOf } from '@muster/domain';
+import { messageOf, Refused } from '@muster/domain';
 import {
   allowBulkBody,
   formatPosition,
@@ -34,6 +34,8 @@ const MAX_PATH_PART = 10_000;
 
 const BODY_TIMEOUT_MS = 60_000;
 
+const SERVED_IN_ANY_ROLE = ['/health/live', '/health/ready', '/metrics'];
+
 export async function createHttpServer(platform: Platform): Promise<NestFastifyApplication> {
   const adapter = new FastifyAdapter({
     bodyLimit: MAX_BODY_BYTES,
@@ -63,7 +65,12 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
   await fastify.register(cookie, { hook: false });
   addHooks(fastify, platform);
 
-  app.useGlobalGuards(app.get(AccessGuard), new OverloadGuard(), new InputGuard(), new AllowSecretsGuard());
+  app.useGlobalGuards(
+    app.get(AccessGuard),
+    new OverloadGuard(platform.projections.writeThrottle),
+    new InputGuard(),
+    new AllowSecretsGuard(),
+  );
   app.useGlobalPipes(new ValidationPipe());
   app.useGlobalFilters(new ProblemFilter());
   serveOpenApi(app);
@@ -77,13 +84,15 @@ function newCorrelationId(): string {
 }
 
 function addHooks(fastify: FastifyInstance, platform: Platform): void {
-  const { subscription, acknowledged } = platform;
+  const { subscription, acknowledged, settings } = platform;
+  const isApi = settings.roles.includes('api');
 
   fastify.addHook('onRoute', allowBulkBody);
   fastify.addHook('onRequest', (request, reply, done) => {
     begin(request, reply);
     limitBodyTime(request);
-    done();
+    if (isApi || SERVED_IN_ANY_ROLE.includes(routeOf(request))) done();
+    else sendProblem(reply, new Refused('not_found', 'not_an_api_process', 'MUSTER_ROLES of this process lacks api.'));
   });
   fastify.addHook('onSend', (request, reply, payload, done) => {
     // Release now, because the response may be a stream that stays open.

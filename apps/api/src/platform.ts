@@ -16,6 +16,7 @@ import {
   Streams,
   type EventCatalogue,
   type EventLog,
+  type SnapshotStore,
 } from '@muster/event-store';
 import type { OidcSettings } from '@muster/identity';
 import {
@@ -57,6 +58,7 @@ export interface Platform {
   redactions: Redactions;
   subscription: LogSubscription;
   acknowledged: AcknowledgedPositions;
+  snapshots: SnapshotStore;
   streams: Streams;
   idempotency: Idempotency;
   db: Db;
@@ -89,17 +91,9 @@ export async function openPlatform(settings: Settings, options: StartOptions, te
   const acknowledged = new AcknowledgedPositions(subscription);
   const catalogue = EVENT_CATALOGUE;
   const reader = new EventReader(log, catalogue);
+  const snapshots = new MongoSnapshotStore(db, keyring, logger);
   const streams = new Streams(
-    {
-      log,
-      subscription,
-      acknowledged,
-      catalogue,
-      redactions,
-      clock,
-      ids,
-      snapshots: new MongoSnapshotStore(db, keyring, logger),
-    },
+    { log, subscription, acknowledged, catalogue, redactions, clock, ids, snapshots },
     settings.cacheBytes,
   );
   return {
@@ -121,15 +115,21 @@ export async function openPlatform(settings: Settings, options: StartOptions, te
     catalogue,
     reader,
     redactions,
+    snapshots,
     idempotency: new Idempotency(streams, reader, keyring, ids),
-    projections: new Projections({ db, subscription, acknowledged, catalogue, reader, redactions, clock, logger }),
+    projections: new Projections({
+      ...{ settings, db, subscription, acknowledged },
+      ...{ catalogue, reader, redactions, clock, logger },
+    }),
   };
 }
 
-export function openLog({ eventStoreUrl, eventStorePrefix }: Settings, folder: DataFolder): EventLog {
-  if (eventStoreUrl) return new EventStoreLog(eventStoreUrl, eventStorePrefix);
+export function openLog({ eventStoreUrl, eventStorePrefix, roles }: Settings, folder: DataFolder): EventLog {
+  // Of most events, a process that only serves the API needs just the stream and the revision.
+  const isLazy = roles.every((role) => role === 'api');
+  if (eventStoreUrl) return new EventStoreLog(eventStoreUrl, eventStorePrefix, isLazy);
   folder.assertNotMoved();
-  return new SqliteLog(folder.eventsFile);
+  return new SqliteLog(folder.eventsFile, isLazy);
 }
 
 export function addressOf({ host, port }: Pick<Settings, 'host' | 'port'>): string {

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readSettings } from '@muster/config';
+import { PROCESS_ROLES, readSettings } from '@muster/config';
 import { OidcIssuer } from '@muster/identity';
 import { createLogger } from '@muster/logging';
 import { startTelemetry } from '@muster/observability';
@@ -36,7 +36,8 @@ export async function serve(): Promise<void> {
       saidAt = performance.now();
       say(`Bringing the read models up to date… ${percent}%`);
     };
-    await untilBuilt(muster, showProgress, stopping.signal);
+    // Other processes may have to do a part of the building, and they may not have started yet.
+    if (settings.roles.length === PROCESS_ROLES.length) await untilBuilt(muster, showProgress, stopping.signal);
     if (!stopping.signal.aborted) say(`\n${await welcome(muster)}\n`);
     if (!stopping.signal.aborted) await once(stopping.signal, 'abort');
   } finally {

@@ -7,6 +7,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { createHttpServer } from './http-server';
 import { addressOf, openPlatform, type Platform, type StartOptions } from './platform';
 import { Teardown } from './teardown';
+import { keepCacheWarm } from './warm-cache';
 
 const DRAIN_MS = 10_000;
 
@@ -26,6 +27,7 @@ export async function startMuster(given: Settings, options: StartOptions): Promi
     // The local provider must know the port before Muster listens on it.
     const settings = { ...given, port: given.port || (await freePort()) };
     const platform = await openPlatform(settings, options, teardown);
+    if (settings.roles.includes('api')) await keepCacheWarm(platform, teardown);
     const app = await createHttpServer(platform);
     await app.init();
     platform.projections.start();

@@ -5,7 +5,9 @@ import { CommandBus } from '@nestjs/cqrs';
 import type { Muster } from './start';
 
 export async function welcome({ url, app, platform }: Muster): Promise<string> {
-  const { localProvider, folder, ids } = platform;
+  const { localProvider, folder, ids, settings } = platform;
+  if (!settings.roles.includes('api'))
+    return `Muster is at ${url}, as ${settings.roles.join(' and ')}, and serves only /health and /metrics`;
   const headline = `Muster is at ${url}, with the console at / and the API's reference at /docs`;
   if (!localProvider) return headline;
 

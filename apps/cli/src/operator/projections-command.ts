@@ -6,6 +6,7 @@ import { withSession, type Session } from '../connection/session';
 import { Failure, failureOf } from '../failure';
 import { count, state } from '../output/format';
 import { withProgress } from '../output/progress';
+import { describeRebuild } from './rebuild-progress';
 
 type Status = Schemas['ProjectionStatus'];
 
@@ -32,6 +33,7 @@ async function list(session: Session): Promise<void> {
     {
       NAME: ({ name }) => name,
       KIND: ({ kind }) => kind,
+      PARTITIONS: ({ partitions }) => String(partitions),
       STATE: (status) => state(status.state),
       EVENTS: ({ events, percent }) => `${events} (${percent}%)`,
       LAG: ({ lagMs }) => `${lagMs} ms`,
@@ -41,8 +43,9 @@ async function list(session: Session): Promise<void> {
   );
 }
 
-function rebuildNote({ percent, failure }: NonNullable<Status['rebuild']>): string {
-  return failure === null ? `rebuilding, at ${percent}%` : `The rebuild fails: ${failure}`;
+function rebuildNote({ percent, isIndexing, failure }: NonNullable<Status['rebuild']>): string {
+  if (failure !== null) return `The rebuild fails: ${failure}`;
+  return isIndexing ? 'rebuilding, at its indexes' : `rebuilding, at ${percent}%`;
 }
 
 async function cancel(session: Session, name: string): Promise<void> {
@@ -63,8 +66,9 @@ async function rebuild(session: Session, name: string, { wait }: { wait: boolean
 function untilRebuilt({ api }: Session, requested: Status): Promise<Status> {
   return withProgress(`Rebuilding ${requested.name}`, async (report) => {
     let status = requested;
+    const began = performance.now();
     while (status.rebuild) {
-      report(`Rebuilding ${requested.name}, at ${status.rebuild.percent}%`);
+      report(describeRebuild(requested.rebuild ?? status.rebuild, status.rebuild, performance.now() - began));
       await sleep(POLL_INTERVAL_MS);
       const found = (await api.listProjections()).items.find(({ name }) => name === requested.name);
       if (!found) throw new Failure('not_found', `The server no longer has a projection ${requested.name}.`);

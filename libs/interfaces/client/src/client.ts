@@ -4,6 +4,7 @@ import { askPermission, watchRun, type RunWatch } from './control';
 import { follow, type FollowOptions } from './follow';
 import { ROUTES } from './generated/routes';
 import { PromptCache, type CachedPrompt } from './prompt-cache';
+import { ReportBatcher, type ReportResult } from './report-batcher';
 import type { RunAddress } from './run-watchers';
 import { Transport } from './transport';
 import type {
@@ -26,6 +27,10 @@ export interface Muster extends Operations {
   all<Id extends ListId>(list: Id, ...call: Arguments<Id>): Promise<Item<Id>[]>;
   /** `getPrompt`, through a cache that revalidates. In an outage it gives its last copy, marked `stale`. */
   prompt: (choice: Input<'getPrompt'>, options?: CallOptions) => Promise<CachedPrompt>;
+  /** `reportRun`, sent in a batch with the other reports of the same moment. It resolves once the report is stored. */
+  report: (input: Input<'reportRun'>) => Promise<ReportResult>;
+  /** Sends the reports that are waiting, and resolves when all have their answer. Await it before `process.exit`. */
+  flush: () => Promise<void>;
   /** The feed, from `after` on, for as long as you iterate. */
   events(filter?: Input<'streamEvents'>, options?: FollowOptions): AsyncGenerator<MusterEvent, void>;
   /** A `fetch` for the OpenAI and Anthropic SDKs that keeps their calls within the agent's budget. */
@@ -43,7 +48,7 @@ export interface Muster extends Operations {
 
 export function connect(options: ClientOptions): Muster {
   const transport = new Transport(options);
-  const prompts = new PromptCache(transport);
+  const [prompts, reports] = [new PromptCache(transport), new ReportBatcher(transport)];
 
   async function call(id: OperationId, input?: object, callOptions?: CallOptions): Promise<unknown> {
     const { status, body } = await transport.send(id, input, callOptions);
@@ -73,6 +78,8 @@ export function connect(options: ClientOptions): Muster {
     each: each as Muster['each'],
     all: all as Muster['all'],
     prompt: prompts.get.bind(prompts),
+    report: reports.add.bind(reports),
+    flush: reports.flush.bind(reports),
     events: follow.bind(undefined, transport),
     budgetedFetch: budgetedFetch.bind(undefined, transport),
     response: transport.open.bind(transport) as Muster['response'],

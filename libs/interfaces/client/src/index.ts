@@ -13,3 +13,4 @@ export * from './policy/sessions';
 export type { Moment } from './policy/time';
 export type * from './types';
 export type { CachedPrompt } from './prompt-cache';
+export type { ReportResult } from './report-batcher';

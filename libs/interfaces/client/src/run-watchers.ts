@@ -24,20 +24,21 @@ export class RunWatchers {
     answer: Promise<Reply<Body>>,
   ): Promise<Reply<Body>> {
     if (this.all.size === 0 || !CARRY_A_DIRECTIVE.includes(operation)) return answer;
-    const runId = input.runId ?? input.body?.runId;
-    const obey = (directive: Schemas['Directive'] | undefined): void => {
-      for (const watcher of this.all)
-        if (directive?.reason && watcher.id === input.id && watcher.runId === runId)
-          watcher.controller.abort(new RunStoppedError(directive.reason));
-    };
+    const run = { id: input.id, runId: input.runId ?? input.body?.runId };
     try {
       const reply = await answer;
       const body = reply.body as Schemas['Directive'] & { directive?: Schemas['Directive'] };
-      obey(body.directive ?? body);
+      this.obey(run, body.directive ?? body);
       return reply;
     } catch (error) {
-      if (error instanceof MusterError) obey(error.directive);
+      if (error instanceof MusterError) this.obey(run, error.directive);
       throw error;
     }
+  }
+
+  obey({ id, runId }: Partial<RunAddress>, directive: Schemas['Directive'] | undefined): void {
+    if (!directive?.reason) return;
+    for (const watcher of this.all)
+      if (watcher.id === id && watcher.runId === runId) watcher.controller.abort(new RunStoppedError(directive.reason));
   }
 }

@@ -32,11 +32,13 @@ type ReadResponse<T> = (response: Response) => Promise<T>;
 
 export class Transport {
   readonly url: string;
+  readonly retries: number;
   readonly watchers = new RunWatchers();
   private readonly position = new Position();
 
   constructor(private readonly options: ClientOptions) {
     this.url = baseUrl(options.url);
+    this.retries = options.retries ?? 4;
   }
 
   /** An attempt succeeds only once the whole body has arrived. */
@@ -51,7 +53,7 @@ export class Transport {
   }
 
   private request<T>(route: Route, input: object, call: SendOptions, read: ReadResponse<T>): Promise<T> {
-    const { retries = 4 } = this.options;
+    const { retries } = this;
     const idempotencyKey = route.repeatable ? (call.idempotencyKey ?? newIdempotencyKey()) : undefined;
     const request = (position?: string): Promise<T> =>
       withRetries(() => this.attempt(route, input, { ...call, idempotencyKey }, position, read), {

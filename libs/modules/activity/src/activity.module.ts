@@ -22,6 +22,7 @@ import { runsFeature } from './runs/runs.feature';
 import { spendFeature } from './spend/spend.feature';
 import { emergencyStopStream } from './stopping/emergency-stop.decisions';
 import { stoppingFeature } from './stopping/stopping.feature';
+import { UptimeJob } from './watchdog/uptime.job';
 import { UptimeService } from './watchdog/uptime.service';
 import { Watchdog } from './watchdog/watchdog.job';
 
@@ -41,5 +42,5 @@ export const activityModule: ModuleManifest = {
   streams: [activityStream, emergencyStopStream, poolStream, runContextStream, runTreeStream],
   projections: [ActivityProjection],
   reactors: [BudgetReactor],
-  jobs: [BudgetStopJob, Watchdog],
+  jobs: [BudgetStopJob, UptimeJob, Watchdog],
 };

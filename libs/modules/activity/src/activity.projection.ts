@@ -9,7 +9,7 @@ import { hasReachedPercent } from './budgets/monthly-budget';
 import { deriveAgentLiveState, deriveRunLiveState, sortPriority, type RunLiveState } from './presence/live-state';
 import { presenceText } from './presence/presence';
 import { addToRunSummary, lastActivity, NO_RUNS, type RunSummary } from './presence/run-summary';
-import { archivedAt, type Run, type RunStatus } from './runs/run';
+import { archivedAt, OPEN_STATUSES, type Run, type RunStatus } from './runs/run';
 import { isRunEvent, type RunEvent } from './runs/run.events';
 import { projectSpend, spendDocId, spendKeyOf, type ChargeDoc, type SpendDoc } from './spend/spend.projection';
 
@@ -53,23 +53,23 @@ type Event = LoggedEvent<AgentEvent | ActivityEvent>;
 @Injectable()
 export class ActivityProjection implements Projection<AgentEvent | ActivityEvent, Docs> {
   readonly name = 'presence';
-  readonly version = 4;
+  readonly version = 5;
   readonly streams = [agentStream, activityStream];
   readonly isPerAgent = true;
+  /** An agent's runs, spend and revision are then in one partition, and commit together. `RunIndex` relies on that. */
+  readonly partitionBy = 'agent';
   readonly indexes: Indexes<Docs> = {
     presence: [
       { workspaceId: 1, deleted: 1, priority: 1, nameKey: 1, _id: 1 },
-      { workspaceId: 1, deleted: 1, nameKey: 1 },
       { deleted: 1, stoppedIn: 1 },
       { deleted: 1, lacksStopIn: 1 },
     ],
     runs: [
-      { workspaceId: 1, position: -1 },
+      // A list of all states names each of them, and MongoDB merges their ranges.
       { workspaceId: 1, state: 1, position: -1 },
-      { agent: 1, position: -1 },
       { agent: 1, state: 1, position: -1 },
-      { 'run.status': 1, 'run.lastSeenAt': 1 },
-      { 'run.status': 1, 'run.child.deadline': 1 },
+      [{ 'run.status': 1, 'run.lastSeenAt': 1 }, { where: { 'run.status': { $in: OPEN_STATUSES } } }],
+      [{ 'run.child.deadline': 1 }, { where: { 'run.status': { $in: OPEN_STATUSES }, 'run.child.depth': { $gt: 0 } } }],
     ],
     spend: [
       { workspaceId: 1, day: 1 },

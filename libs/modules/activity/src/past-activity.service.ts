@@ -1,6 +1,6 @@
 import { agentStreamKey, isBudgetStop, stoppedMonthAfter, type Agent } from '@muster/agents';
 import { isAfter, type AgentKey, type Month } from '@muster/domain';
-import { EventReader, Streams, type LoggedEvent } from '@muster/event-store';
+import { EventReader, Streams, type LoggedEvent, type Position } from '@muster/event-store';
 import { Injectable } from '@nestjs/common';
 import { activityStream, type ActivityEvent } from './activity';
 import { addToRunSummary, lastActivity, NO_RUNS, type RunSummary } from './presence/run-summary';
@@ -45,6 +45,12 @@ export class PastActivity {
       else if (isBudgetStop(event)) return stoppedMonthAfter(event);
     }
     return null;
+  }
+
+  /** The same, at a position that the subscription has reached. */
+  async stoppedInAt(key: AgentKey, position: Position): Promise<Month | null> {
+    const present = await this.streams.unchangedSince(activityStream, key, position);
+    return present ? present.state.stoppedIn : this.stoppedIn(key, (event) => event.position > position);
   }
 
   private async isStateAt(key: AgentKey, revision: number, time: Date): Promise<boolean> {

@@ -25,7 +25,7 @@ export function* chunks<T>(items: readonly T[], size: number): Generator<T[]> {
 }
 
 /** Maps in order, with a limited number of calls in flight, and without blocking the event loop. */
-export function mapConcurrently<T, U>(items: readonly T[], map: (item: T) => Promise<U>): Promise<U[]> {
+export function mapConcurrently<T, U>(items: readonly T[], map: (item: T) => U | Promise<U>): Promise<U[]> {
   const mapAndYield = async (item: T): Promise<U> => {
     await yieldIfBusy();
     return map(item);

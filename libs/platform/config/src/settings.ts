@@ -8,7 +8,14 @@ import { MongoClient } from 'mongodb';
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 
+export const PROCESS_ROLES = ['api', 'projector', 'reactor'] as const;
+
+export type ProcessRole = (typeof PROCESS_ROLES)[number];
+
 export abstract class Settings {
+  abstract readonly roles: readonly ProcessRole[];
+  /** Of each large projection. It must be the same in every process. */
+  abstract readonly partitions: number;
   abstract readonly host: string;
   abstract readonly port: number;
   abstract readonly publicUrl?: string;
@@ -53,6 +60,8 @@ export function readSettings(env: Environment): Settings {
   };
 
   const settings: Settings = {
+    roles: read('MUSTER_ROLES', `any of ${PROCESS_ROLES.join(', ')}, separated by commas`, toRoles) ?? PROCESS_ROLES,
+    partitions: read('MUSTER_PARTITIONS', 'a whole number from 1 to 64', integerParser(1, 64)) ?? 4,
     host: read('HOST', 'a host name or an IP address', when(isHost)) ?? '127.0.0.1',
     port: read('PORT', 'a whole number from 0 to 65535', integerParser(0, 65_535)) ?? 3000,
     publicUrl: read('PUBLIC_URL', 'an http or https address with no path', toOrigin),
@@ -137,6 +146,12 @@ export function toKeys(text: string): NonEmpty<Buffer> | undefined {
 function toList(text: string): NonEmpty<string> | undefined {
   const [first, ...rest] = text.split(',').flatMap((item) => item.trim() || []);
   return first === undefined ? undefined : [first, ...rest];
+}
+
+function toRoles(text: string): ProcessRole[] | undefined {
+  const given = toList(text.toLowerCase());
+  const roles = PROCESS_ROLES.filter((role) => given?.includes(role));
+  return given && new Set(given).size === roles.length ? roles : undefined;
 }
 
 function toScopes(text: string): string[] | undefined {

@@ -1,6 +1,6 @@
 import {
   categoryOf,
-  keyOfStream,
+  workspaceOfStream,
   type AnyStreamDefinition,
   type DomainEvent,
   type EventDefinition,
@@ -56,5 +56,5 @@ export class EventCatalogue {
 }
 
 export function workspaceOfRecorded({ stream, metadata }: RecordedEvent): string {
-  return (isEnvelope(metadata) && metadata.workspaceId) || (keyOfStream(stream).split(':', 1)[0] ?? '');
+  return (isEnvelope(metadata) && metadata.workspaceId) || workspaceOfStream(stream);
 }

@@ -1,8 +1,8 @@
 import { mapConcurrently } from '@muster/async';
 import {
   isAfter,
-  keyOfStream,
   streamName,
+  workspaceOfStream,
   type DomainEvent,
   type StoredEvent,
   type StreamDefinition,
@@ -140,7 +140,7 @@ export class EventReader {
 /** Goes by the stream's name, so that an event with a tampered envelope is still found, and fails verification. */
 export function owningWorkspaceOf({ stream, metadata }: RecordedEvent): string | undefined {
   const isInstallationWide = stream === IDENTITY_STREAM || (isObject(metadata) && metadata.workspaceId === null);
-  return isInstallationWide ? undefined : keyOfStream(stream).split(':', 1)[0];
+  return isInstallationWide ? undefined : workspaceOfStream(stream);
 }
 
 function parseRevisionCursor(cursor: string | undefined): number | undefined {

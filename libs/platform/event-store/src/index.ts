@@ -19,5 +19,6 @@ export * from './streams/request.decisions';
 export * from './streams/snapshot-store';
 export * from './streams/stream-command';
 export * from './streams/streams';
+export * from './streams/warm-start';
 export * from './subscription/acknowledged-positions';
 export * from './subscription/log-subscription';

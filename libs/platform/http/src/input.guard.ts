@@ -18,6 +18,7 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     bulk?: boolean;
     maxValues?: number;
+    isBatch?: boolean;
     isStreamed?: boolean;
   }
 
@@ -42,6 +43,11 @@ export function StreamedBody(): MethodDecorator {
 
 export function LongListBody(): MethodDecorator {
   return RouteConfig({ maxValues: MAX_LIST_VALUES });
+}
+
+/** For a list of requests that each succeed or fail alone. The handler checks each with `parseItem`. */
+export function BatchBody(): MethodDecorator {
+  return RouteConfig({ isBatch: true, maxValues: MAX_LIST_VALUES });
 }
 
 export function allowBulkBody(route: RouteOptions): void {
@@ -71,7 +77,7 @@ export class InputGuard implements CanActivate {
 
     if (bytes.length > LARGE_BYTES) await yieldIfBusy();
     request.body = parseJsonBody(bytes, routeOptions.config.maxValues);
-    assertStorable(request.body);
+    if (!routeOptions.config.isBatch) assertStorable(request.body);
     if (bytes.length > LARGE_BYTES) await yieldIfBusy();
     return true;
   }

@@ -27,7 +27,8 @@ export interface Problem {
 
 declare module 'fastify' {
   interface FastifyReply {
-    failure?: { code: string; cause: unknown };
+    /** Why the request failed or, in a batch, the first item that was denied access. */
+    failure?: { itemStatus?: number; code: string; cause: unknown };
   }
 }
 

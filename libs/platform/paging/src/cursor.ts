@@ -30,6 +30,13 @@ export function pageBy<T>(all: Iterable<T>, keyOf: (item: T) => string, request:
   return pageOf(rest, request.limit ?? PAGE_SIZE.default, (last) => encodeCursor([keyOf(last)]));
 }
 
+/** Pages a list that is in memory and in order. The cursor is an index into it. */
+export function pageByIndex<T>(all: readonly T[], { cursor, limit = PAGE_SIZE.default }: PageRequest): Page<T> {
+  const start = cursor === undefined ? 0 : Number(decodeCursor(cursor, 1)[0]) + 1;
+  if (!Number.isInteger(start) || start < 0) throw badCursor();
+  return pageOf(all.slice(start, start + limit + 1), limit, () => encodeCursor([start + limit - 1]));
+}
+
 function isSortValue(value: unknown): value is SortValue {
   return typeof value === 'string' || Number.isFinite(value);
 }

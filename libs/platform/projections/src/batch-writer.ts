@@ -6,10 +6,13 @@ import {
   type EventCatalogue,
   type RecordedEvent,
 } from '@muster/event-store';
-import type { BlockedScope, CheckpointStore, Generation, GenerationRole } from './checkpoint-store';
+import type { ClientSession } from 'mongodb';
+import type { CheckpointStore } from './checkpoint-store';
 import { DocumentBatch } from './document-batch';
-import type { HeldLease } from './lease-holder';
+import type { BlockedScope, Generation, GenerationRole } from './generation';
 import { withMongoTimeout } from './mongo';
+import type { PartitionCheckpoint } from './partition-checkpoint';
+import type { Partitioning } from './partitioning';
 import type { AnyProjection, DocumentWithId } from './projection';
 
 /** Projecting more at once would block other requests. */
@@ -17,6 +20,8 @@ const EVENTS_AT_ONCE = 250;
 
 export interface BatchServices {
   projection: AnyProjection;
+  partitioning: Partitioning;
+  partition: number;
   checkpoints: CheckpointStore;
   catalogue: EventCatalogue;
   /** The scope that is blocked if this event is unreadable: its agent or its workspace. */
@@ -31,11 +36,17 @@ export interface Projected {
 export class BatchWriter {
   constructor(
     private readonly services: BatchServices,
-    private readonly lease: HeldLease,
+    private readonly checkpoint: PartitionCheckpoint,
+    private readonly session: ClientSession,
   ) {}
 
   /** If a scope has an unreadable event, all of its events are left out, so that it can later resume in order. */
-  async project(generation: Generation, events: RecordedEvent[]): Promise<Projected> {
+  async project(generation: Generation, read: RecordedEvent[], blocked: { scope: string }[] = []): Promise<Projected> {
+    const { partitioning, partition, scopeOf } = this.services;
+    const leftOut = new Set(blocked.map(({ scope }) => scope));
+    const events = read.filter(
+      (event) => partitioning.of(event) === partition && (leftOut.size === 0 || !leftOut.has(scopeOf(event))),
+    );
     const all = await this.tryToProject(generation, events);
     if (!(all instanceof UndecodableEvent)) return { changed: all, unreadable: [] };
 
@@ -46,13 +57,8 @@ export class BatchWriter {
       if (result instanceof UndecodableEvent) unreadable.push({ scope, event: result.event, cause: result.message });
     }
     if (unreadable.length === 0) throw all;
-    const rest = await this.project(generation, this.withoutScopes(unreadable, events));
+    const rest = await this.project(generation, events, unreadable);
     return { changed: rest.changed, unreadable: [...unreadable, ...rest.unreadable] };
-  }
-
-  withoutScopes(scopes: readonly { scope: string }[], events: RecordedEvent[]): RecordedEvent[] {
-    const names = new Set(scopes.map(({ scope }) => scope));
-    return names.size === 0 ? events : events.filter((event) => !names.has(this.services.scopeOf(event)));
   }
 
   async commit(
@@ -61,9 +67,9 @@ export class BatchWriter {
     to: Generation,
     changed: DocumentBatch<DocumentWithId>[],
   ): Promise<void> {
-    const { epoch, session } = this.lease;
+    const { session } = this;
     const write = async (): Promise<void> => {
-      await this.services.checkpoints.advance(epoch, role, from, to, session);
+      await this.checkpoint.advance(role, from, to, session);
       for (const documents of changed) await documents.flush(session);
     };
     if (changed.length === 0) return withMongoTimeout(write());
@@ -74,7 +80,7 @@ export class BatchWriter {
   }
 
   async rollBack(): Promise<void> {
-    const { session } = this.lease;
+    const { session } = this;
     if (session.inTransaction()) await withMongoTimeout(session.abortTransaction());
   }
 

@@ -1,73 +1,46 @@
-import { randomBytes } from 'node:crypto';
-import type { EventAddress, LogPointer, Position } from '@muster/event-store';
-import type { ClientSession, Collection, Db, UpdateFilter } from 'mongodb';
+import type { LogSubscription } from '@muster/event-store';
+import type { Collection, Db } from 'mongodb';
+import { following, newGeneration, type Generation, type Partitions, type Progress } from './generation';
 import { isDuplicateKey } from './mongo';
 import type { AnyProjection, DocumentWithId } from './projection';
 
-/** A workspace or agent that is held back at an unreadable event, while the checkpoint moves on. */
-export interface BlockedScope {
-  /** A workspace id or, for a per-agent projection, `<workspace>:<agent>`. */
-  scope: string;
-  /** The scope's own checkpoint. Null is the start of the log. */
-  after: Position | null;
-  event: EventAddress;
-  cause: string;
-}
-
-/** One set of a projection's collections, and how far it has got. */
-export interface Generation {
-  id: string;
-  checkpoint: LogPointer | null;
-  events: number;
-  blocked?: BlockedScope[];
-  /** The position of the newest redaction when it was begun. Its documents may hold the text of any later one. */
-  redactedUpTo?: Position;
-}
-
-export function predatesRedaction(generation: Generation, redaction: Position): boolean {
-  return generation.checkpoint !== null && (generation.redactedUpTo ?? '') < redaction;
-}
-
-/** Reads use `live`. A rebuild fills `next`, which then takes its place. */
-export type GenerationRole = 'live' | 'next';
-
-export interface CheckpointDoc {
+export interface CheckpointDoc extends Progress {
   _id: string;
-  name: string;
-  version: number;
   epoch: number;
-  live: Generation;
-  next?: Generation;
-  retired: { id: string; at: Date }[];
-  failure?: string;
-  rebuildFailure?: string;
+  // Only the first partition's document has these.
+  name?: string;
+  version?: number;
+  retired?: { id: string; at: Date }[];
 }
 
-export const FAILURE_OF = { live: 'failure', next: 'rebuildFailure' } as const;
-
-/** The projector's lease or its checkpoint has passed to another process, or the database was dropped. */
-export class LeaseLost extends Error {
-  override readonly name = 'LeaseLost';
-}
-
-export function newGeneration(): Generation {
-  return { id: randomBytes(4).toString('hex'), checkpoint: null, events: 0 };
-}
-
+/** A projection's generations and their collections. Each partition moves its own `PartitionCheckpoint`. */
 export class CheckpointStore {
   readonly id: string;
-  private readonly docs: Collection<CheckpointDoc>;
+  /** By partition: the id of its checkpoint, which is also the name of its lease. */
+  readonly partitionIds: string[];
+  readonly docs: Collection<CheckpointDoc>;
 
   constructor(
     readonly db: Db,
     readonly projection: Pick<AnyProjection, 'name' | 'version' | 'indexes'>,
+    partitions: number,
+    private readonly subscription: LogSubscription,
   ) {
-    this.id = `${projection.name}.v${projection.version}`;
+    // The number of partitions is in the id, so that another number builds beside this one, as a version does.
+    this.id = `${projection.name}.v${projection.version}${partitions > 1 ? `p${partitions}` : ''}`;
+    this.partitionIds = Array.from({ length: partitions }, (_, index) => (index ? `${this.id}/${index}` : this.id));
     this.docs = db.collection('projections');
   }
 
-  read(): Promise<CheckpointDoc | null> {
-    return this.docs.findOne({ _id: this.id });
+  /** By partition. */
+  async readDocs(): Promise<(CheckpointDoc | undefined)[]> {
+    const docs = await this.docs.find({ _id: { $in: this.partitionIds } }).toArray();
+    return this.partitionIds.map((id) => docs.find(({ _id }) => _id === id));
+  }
+
+  async read(): Promise<Partitions | undefined> {
+    const [first, ...others] = await this.readDocs();
+    return first && [first, ...others.map((own) => following(first, own))];
   }
 
   collections(generation: string): Record<string, Collection<DocumentWithId>> {
@@ -75,77 +48,50 @@ export class CheckpointStore {
     return Object.fromEntries(names.map((name) => [name, this.db.collection(`${this.id}.${generation}.${name}`)]));
   }
 
-  async claim(epoch: number): Promise<void> {
+  async createIfMissing(): Promise<void> {
+    if (await this.docs.findOne({ _id: this.id })) return;
     const { name, version } = this.projection;
-    const update = { $set: { epoch }, $setOnInsert: { name, version, live: newGeneration(), retired: [] } };
-    try {
-      await this.docs.updateOne({ _id: this.id, epoch: { $lte: epoch } }, update, { upsert: true });
-    } catch (error) {
-      throw isDuplicateKey(error) ? new LeaseLost() : error;
-    }
+    const doc = { _id: this.id, name, version, epoch: 0, live: await this.newGeneration(), retired: [] };
+    await this.docs.insertOne(doc).catch((error: unknown) => {
+      if (!isDuplicateKey(error)) throw error;
+    });
   }
 
-  async advance(
-    epoch: number,
-    role: GenerationRole,
-    from: Generation,
-    to: Generation,
-    session: ClientSession,
-  ): Promise<void> {
-    const expected = { [`${role}.id`]: from.id, [`${role}.events`]: from.events };
-    await this.update(epoch, expected, { $set: { [role]: to } }, session);
-  }
-
-  /** Points reads at another generation: the rebuilt one, unless that was cancelled meanwhile, or a new one. */
-  async replaceLive(epoch: number, { live: old, next }: CheckpointDoc, live: Generation): Promise<void> {
-    const update = {
-      $set: { live },
-      $unset: { next: true, failure: true, rebuildFailure: true },
-      $push: { retired: { id: old.id, at: new Date() } },
-    } as const;
-    await this.update(epoch, { 'live.id': old.id, ...(next && { 'next.id': next.id }) }, update);
-  }
-
-  async setFailure(epoch: number, role: GenerationRole, { id }: Generation, failure?: string): Promise<void> {
-    const field = FAILURE_OF[role];
-    const update = failure === undefined ? { $unset: { [field]: true as const } } : { $set: { [field]: failure } };
-    await this.update(epoch, { [`${role}.id`]: id }, update);
+  async requestRebuild(): Promise<void> {
+    const next = await this.newGeneration();
+    await this.docs.updateOne({ _id: this.id, next: { $exists: false } }, { $set: { next } });
   }
 
   async cancelRebuild(): Promise<void> {
     await this.docs.updateOne({ _id: this.id }, { $unset: { next: true, rebuildFailure: true } });
   }
 
-  async requestRebuild(): Promise<void> {
-    await this.docs.updateOne({ _id: this.id, next: { $exists: false } }, { $set: { next: newGeneration() } });
+  /** Begins a rebuild in place of any that is running, unless another partition has just done so. */
+  async restartRebuild(seen: Progress): Promise<void> {
+    const update = { $set: { next: await this.newGeneration() }, $unset: { rebuildFailure: true } } as const;
+    await this.docs.updateOne({ _id: this.id, ...stillHas(seen) }, update);
   }
 
-  /** Begins a rebuild, in place of any that is running. */
-  async restartRebuild(epoch: number): Promise<void> {
-    await this.update(epoch, {}, { $set: { next: newGeneration() }, $unset: { rebuildFailure: true } });
+  /** Points reads at an empty generation, unless another partition has just done so. */
+  async startOver(seen: Progress): Promise<void> {
+    await this.docs.updateOne({ _id: this.id, ...stillHas(seen) }, replacingLive(seen, await this.newGeneration()));
   }
 
-  async forgetRetired(ids: string[]): Promise<void> {
-    await this.docs.updateOne({ _id: this.id }, { $pull: { retired: { id: { $in: ids } } } });
+  private async newGeneration(): Promise<Generation> {
+    const generation = await newGeneration(this.subscription);
+    return Object.keys(this.projection.indexes).length > 0 ? generation : { ...generation, loadUpTo: undefined };
   }
+}
 
-  earlierVersions(): Promise<CheckpointDoc[]> {
-    return this.docs.find({ name: this.projection.name, version: { $lt: this.projection.version } }).toArray();
-  }
+/** The condition that nobody has begun, cancelled or finished a rebuild meanwhile. */
+export function stillHas({ live, next }: Progress): object {
+  return { 'live.id': live.id, 'next.id': next?.id ?? { $exists: false } };
+}
 
-  async remove(): Promise<void> {
-    await this.docs.deleteOne({ _id: this.id });
-  }
-
-  private async update(
-    epoch: number,
-    expected: object,
-    update: UpdateFilter<CheckpointDoc>,
-    session?: ClientSession,
-  ): Promise<void> {
-    const { matchedCount } = await this.docs.updateOne({ _id: this.id, epoch, ...expected }, update, {
-      session,
-    });
-    if (matchedCount === 0) throw new LeaseLost();
-  }
+export function replacingLive({ live: old }: Progress, live: Generation): object {
+  return {
+    $set: { live },
+    $unset: { next: true, failure: true, rebuildFailure: true },
+    $push: { retired: { id: old.id, at: new Date() } },
+  };
 }

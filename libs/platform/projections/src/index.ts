@@ -8,3 +8,4 @@ export * from './projection';
 export * from './projection-reader';
 export * from './projections';
 export * from './status';
+export type { WriteThrottle } from './write-throttle';

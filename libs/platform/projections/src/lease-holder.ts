@@ -5,8 +5,8 @@ import { messageOf, Unavailable } from '@muster/domain';
 import type { EventAddress, EventReader, LogSubscription } from '@muster/event-store';
 import type { Logger } from '@muster/logging';
 import type { ClientSession, Db } from 'mongodb';
-import { LeaseLost } from './checkpoint-store';
-import { LEASE_MS, type Lease } from './lease';
+import { LEASE_MS, LeaseLost, leaseToTakeOver, type Lease } from './lease';
+import type { Leases } from './leases';
 import { withMongoTimeout } from './mongo';
 
 const STANDBY_MS = 250;
@@ -19,6 +19,9 @@ const GRACE_MS = 2_000;
 
 const CLEAN_UP_EVERY_MS = 20_000;
 
+/** A process that could not do the work does not ask for its share of it again for this long. */
+const UNFIT_MS = 30_000;
+
 export interface HeldLease {
   ended: AbortSignal;
   epoch: number;
@@ -29,6 +32,8 @@ export interface HeldLease {
 
 export interface LeasedWork {
   name: string;
+  /** The leases, with this one, that the processes share out evenly: the partitions of one projection. */
+  group?: string[];
   run(lease: HeldLease): Promise<void>;
   cleanUp?(): Promise<void>;
 }
@@ -37,9 +42,10 @@ export class LeaseHolder {
   private readonly stopping = new AbortController();
   private readonly running: Promise<void>;
   private lastLoggedCause?: string;
+  private unfitAt = -Infinity;
 
   constructor(
-    private readonly lease: Lease,
+    private readonly leases: Leases,
     private readonly work: LeasedWork,
     private readonly services: {
       db: Db;
@@ -61,25 +67,44 @@ export class LeaseHolder {
   }
 
   private async tryToHold(): Promise<number> {
-    const session = this.services.db.client.startSession();
+    const { name, group: names = [name] } = this.work;
     try {
-      const epoch = session.id && (await withMongoTimeout(this.lease.acquire(session.id), LEASE_MS));
-      if (epoch !== undefined) {
-        await this.hold(epoch, session);
-        return AFTER_FAILURE_MS;
-      }
-      await withMongoTimeout(this.lease.requestIfStuck((event) => this.services.reader.canDecode(event)));
-      return STANDBY_MS;
+      const group = await withMongoTimeout(Promise.all(names.map((each) => this.leases.read(each))), LEASE_MS);
+      const lease = group[names.indexOf(name)];
+      if (!lease || lease.isExpired || lease.holder === this.leases.holder) {
+        if (await this.acquireAndHold()) return AFTER_FAILURE_MS;
+      } else if (await this.shouldTakeOver(lease, group)) await withMongoTimeout(this.leases.request(lease));
+      return untilNextTick(STANDBY_MS);
     } catch (error) {
       this.logFailure(error);
+      if (error instanceof Unavailable && error.code === 'projector_failed') this.unfitAt = performance.now();
       return error instanceof LeaseLost ? 0 : AFTER_FAILURE_MS;
+    }
+  }
+
+  /** If the holder is blocked at an event that this process can read, or has more than its share. */
+  private async shouldTakeOver(lease: Lease, group: (Lease | undefined)[]): Promise<boolean> {
+    const { unreadable = [] } = lease;
+    if (unreadable.length > 0) {
+      const readable = await Promise.all(unreadable.map((event) => this.services.reader.canDecode(event)));
+      if (readable.includes(true)) return true;
+    }
+    return performance.now() - this.unfitAt > UNFIT_MS && leaseToTakeOver(group, this.leases.holder) === lease;
+  }
+
+  private async acquireAndHold(): Promise<boolean> {
+    const session = this.services.db.client.startSession();
+    try {
+      const epoch = session.id && (await withMongoTimeout(this.leases.acquire(this.work.name, session.id), LEASE_MS));
+      if (epoch !== undefined) await this.hold(epoch, session);
+      return epoch !== undefined;
     } finally {
       await withMongoTimeout(session.endSession(), LEASE_MS).catch(() => undefined);
     }
   }
 
   private async hold(epoch: number, session: ClientSession): Promise<void> {
-    const { subscription } = this.services;
+    const [{ subscription }, { leases }, { name }] = [this.services, this, this.work];
     const ended = new AbortController();
     const end = (): void => ended.abort();
     subscription.once('reset', end);
@@ -88,12 +113,13 @@ export class LeaseHolder {
 
     const upkeep = [
       this.repeat(LEASE_MS / 4, ended, async () => {
-        if (!(await withMongoTimeout(this.lease.renew(epoch), LEASE_MS).catch(() => false))) end();
+        if (!(await withMongoTimeout(leases.renew(name, epoch), LEASE_MS).catch(() => false))) end();
       }),
       this.repeat(CLEAN_UP_EVERY_MS, ended, () => withMongoTimeout(this.work.cleanUp?.() ?? Promise.resolve())),
     ];
     const reportUnreadable = (event: EventAddress): void => {
-      withMongoTimeout(this.lease.reportUnreadable(epoch, event)).catch((error: unknown) => this.logFailure(error));
+      this.unfitAt = performance.now();
+      withMongoTimeout(leases.reportUnreadable(name, epoch, event)).catch((error: unknown) => this.logFailure(error));
     };
     try {
       const serving = this.work.run({ ended: ended.signal, epoch, session, reportUnreadable });
@@ -103,12 +129,12 @@ export class LeaseHolder {
       subscription.off('reset', end);
       this.stopping.signal.removeEventListener('abort', end);
       await Promise.all(upkeep);
-      await withMongoTimeout(this.lease.release(epoch), LEASE_MS).catch(() => undefined);
+      await withMongoTimeout(leases.release(name, epoch), LEASE_MS).catch(() => undefined);
     }
   }
 
   private async repeat(everyMs: number, { signal }: AbortController, task: () => Promise<void>): Promise<void> {
-    while (await sleep(everyMs, signal)) await task().catch((error: unknown) => this.logFailure(error));
+    while (await sleep(untilNextTick(everyMs), signal)) await task().catch((error: unknown) => this.logFailure(error));
   }
 
   private logFailure(error: unknown): void {
@@ -120,6 +146,12 @@ export class LeaseHolder {
       logger.warn({ work, cause }, 'background work stopped, and will be tried again');
     else logger.error({ work, cause, err: error }, 'background work failed');
   }
+}
+
+/** All holders in a process wake together, so that `Leases` can send their commands as one. */
+function untilNextTick(everyMs: number): number {
+  const leftMs = everyMs - (performance.now() % everyMs);
+  return leftMs < everyMs / 10 ? leftMs + everyMs : leftMs;
 }
 
 async function graceAfter(ended: AbortSignal): Promise<void> {

@@ -6,6 +6,8 @@ import { withMongoTimeout } from './mongo';
 /** After this, replaying the stream is quicker. */
 const LOAD_TIMEOUT_MS = 300;
 
+const BULK_TIMEOUT_MS = 2_000;
+
 /** Saves are collected for this long, and sent as one bulk write. */
 const GATHER_MS = 100;
 
@@ -26,20 +28,25 @@ export class MongoSnapshotStore extends SnapshotStore {
   }
 
   async load(stream: string, version: number): Promise<Snapshot | undefined> {
-    const finding = this.snapshots.findOne({ _id: stream, version });
+    return (await this.loadMany([stream], version, LOAD_TIMEOUT_MS)).get(stream);
+  }
+
+  async loadMany(streams: string[], version: number, timeoutMs = BULK_TIMEOUT_MS): Promise<Map<string, Snapshot>> {
+    const finding = this.snapshots.find({ _id: { $in: streams }, version }, { batchSize: streams.length + 1 });
+    const genuine = new Map<string, Snapshot>();
     try {
-      const saved = await withMongoTimeout(finding, LOAD_TIMEOUT_MS);
-      if (!saved) return undefined;
-      if (this.fingerprints(stream, version, saved).includes(saved.fingerprint)) return saved;
-      this.logger.warn({ stream }, 'ignored a snapshot that was altered, or made with another master key');
+      for (const { _id: stream, ...saved } of await withMongoTimeout(finding.toArray(), timeoutMs)) {
+        if (this.fingerprints(stream, version, saved).includes(saved.fingerprint)) genuine.set(stream, saved);
+        else this.logger.warn({ stream }, 'ignored a snapshot that was altered, or made with another master key');
+      }
     } catch (error) {
-      this.logger.debug({ err: error, stream }, 'could not load a snapshot');
+      this.logger.debug({ err: error }, 'could not load snapshots');
     }
-    return undefined;
+    return genuine;
   }
 
   save(stream: string, version: number, snapshot: Snapshot): void {
-    if (this.unsaved.size === 0) setTimeout(() => this.flush(), GATHER_MS).unref();
+    if (this.unsaved.size === 0) setTimeout(() => void this.flush(), GATHER_MS).unref();
     const [fingerprint] = this.fingerprints(stream, version, snapshot);
     this.unsaved.set(stream, { ...snapshot, version, fingerprint });
   }
@@ -56,14 +63,15 @@ export class MongoSnapshotStore extends SnapshotStore {
     return this.keyring.fingerprints('snapshots', JSON.stringify(about) + json);
   }
 
-  private flush(): void {
+  async flush(): Promise<void> {
     if (this.unsaved.size === 0) return;
     const writes = [...this.unsaved].map(([_id, replacement]) => ({
       replaceOne: { filter: { _id }, replacement, upsert: true },
     }));
     this.unsaved.clear();
-    this.snapshots
-      .bulkWrite(writes, { ordered: false, writeConcern: { w: 1 } })
-      .catch((error: unknown) => this.logger.debug({ err: error }, 'could not save snapshots'));
+    const writing = this.snapshots.bulkWrite(writes, { ordered: false, writeConcern: { w: 1 } });
+    await withMongoTimeout(writing, BULK_TIMEOUT_MS).catch((error: unknown) =>
+      this.logger.debug({ err: error }, 'could not save snapshots'),
+    );
   }
 }

@@ -10,7 +10,7 @@ import {
 import type { Collection, Document, Filter } from 'mongodb';
 import type { DocumentWithId } from './projection';
 
-const MAX_PAGE_BYTES = 1024 * 1024;
+export const MAX_PAGE_BYTES = 1024 * 1024;
 
 export interface PagedFind<Doc> {
   filter: Filter<Doc>;

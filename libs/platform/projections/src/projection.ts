@@ -1,6 +1,7 @@
+import type { ProcessRole } from '@muster/config';
 import type { AnyStreamDefinition, DomainEvent } from '@muster/domain';
 import type { LoggedEvent, RecordedEvent } from '@muster/event-store';
-import type { Collection } from 'mongodb';
+import type { Collection, Document } from 'mongodb';
 import type { DocumentBatch } from './document-batch';
 import type { HeldLease } from './lease-holder';
 
@@ -12,7 +13,12 @@ export type Schema<Docs> = { [Name in keyof Docs]: DocumentWithId };
 
 export type Collections<Docs extends Schema<Docs>> = { [Name in keyof Docs]: Collection<Docs[Name]> };
 
-export type Indexes<Docs> = { [Name in keyof Docs]: Record<string, 1 | -1>[] };
+type IndexKeys = Record<string, 1 | -1>;
+
+/** With `where`, it holds only the documents that match, and the others cost it nothing. */
+export type Index = IndexKeys | [IndexKeys, { where: Document }];
+
+export type Indexes<Docs> = { [Name in keyof Docs]: Index[] };
 
 export type Batch<Docs extends Schema<Docs>> = { [Name in keyof Docs]: DocumentBatch<Docs[Name]> };
 
@@ -26,6 +32,13 @@ export interface Projection<E extends DomainEvent, Docs extends Schema<Docs>> {
   coversAllStreams?: boolean;
   /** Set where each document follows from one agent's streams. An unreadable event then holds up only that agent. */
   isPerAgent?: boolean;
+  /**
+   * Splits the work into partitions, which any processes can share. No two partitions may write the same document.
+   * With `agent`, a stream that is no agent's counts as one of its own.
+   */
+  partitionBy?: 'agent' | 'workspace';
+  /** Types of its streams that it has no use for. They are not decoded for it, and no read waits for them. */
+  ignoredTypes?: readonly string[];
   indexes: Indexes<Docs>;
   project(events: LoggedEvent<E>[], batch: Batch<Docs>): Promise<void> | void;
 }
@@ -33,7 +46,7 @@ export interface Projection<E extends DomainEvent, Docs extends Schema<Docs>> {
 /** A read model of where events are. It gets them undecoded, so none can stop it, and it must hold none of their text. */
 export interface LogIndex<Docs extends Schema<Docs>> extends Pick<
   Projection<DomainEvent, Docs>,
-  'name' | 'version' | 'streams' | 'indexes'
+  'name' | 'version' | 'streams' | 'partitionBy' | 'indexes'
 > {
   index(events: RecordedEvent[], batch: Batch<Docs>): Promise<void>;
 }
@@ -49,6 +62,8 @@ export function holdsText({ index, indexes }: AnyProjection): boolean {
 /** Background work that one process runs at a time. Two can overlap briefly, so it must write only through decisions. */
 export interface LeasedJob {
   name: string;
+  /** The processes that run it. Those with the role `reactor`, unless it says otherwise. */
+  role?: ProcessRole;
   /** Runs until the lease ends. If it throws or returns, it is started again. */
   run(lease: HeldLease): Promise<void>;
 }

@@ -1,3 +1,4 @@
+import type { ProcessRole, Settings } from '@muster/config';
 import { keyOfStream, Refused, type Clock, type DomainEvent } from '@muster/domain';
 import {
   workspaceOfRecorded,
@@ -15,9 +16,12 @@ import { BatchDelay } from './batch-delay';
 import { CatchUpReader } from './catch-up-reader';
 import { CheckpointStore } from './checkpoint-store';
 import { dropUnusedCollections } from './drop-unused-collections';
-import { Lease } from './lease';
+import { combined, positionOf } from './generation';
+import { LatestEvents } from './latest-events';
 import { LeaseHolder, type LeasedWork } from './lease-holder';
+import { Leases } from './leases';
 import { withMongoTimeout } from './mongo';
+import { Partitioning } from './partitioning';
 import type {
   AnyProjection,
   Collections,
@@ -28,11 +32,15 @@ import type {
   Reactor,
   Schema,
 } from './projection';
-import { CATCH_UP_MS, ProjectionReader, type ReadScope } from './projection-reader';
+import { ProjectionReader, type ReadScope } from './projection-reader';
 import { ProjectorRunner } from './projector-runner';
 import { measureProgress, type ProjectionStatus } from './status';
+import { WriteThrottle } from './write-throttle';
+
+const STATUS_TIMEOUT_MS = 2_000;
 
 export interface ProjectionsServices {
+  settings: Pick<Settings, 'roles' | 'partitions'>;
   db: Db;
   subscription: LogSubscription;
   acknowledged: AcknowledgedPositions;
@@ -51,6 +59,8 @@ interface Entry {
 }
 
 export class Projections {
+  readonly writeThrottle: WriteThrottle;
+  private readonly leases: Leases;
   private readonly entries = new Map<string, Entry>();
   private readonly namesByClass = new Map<unknown, string>();
   private readonly work: LeasedWork[] = [];
@@ -58,32 +68,29 @@ export class Projections {
   private readonly catchUpReader: CatchUpReader;
 
   constructor(private readonly services: ProjectionsServices) {
+    this.writeThrottle = new WriteThrottle(services.acknowledged);
+    this.leases = new Leases(services.db);
     this.catchUpReader = new CatchUpReader(services.subscription);
     services.redactions.on('masked', () => this.catchUpReader.clear());
   }
 
   add(projection: ProjectionInfo): void {
     this.namesByClass.set(projection.constructor, projection.name);
-    this.register('projection', projection as AnyProjection, new BatchDelay(this.services.subscription));
+    this.writeThrottle.watch(this.register('projection', projection as AnyProjection).reader);
   }
 
   addReactor<E extends DomainEvent>(reactor: Reactor<E>): void {
     const { name, streams, maxBatchDelayMs } = reactor;
     const project = reactor.react.bind(reactor) as AnyProjection['project'];
-    this.register(
-      'reactor',
-      { name, streams, version: 1, isPerAgent: true, indexes: {}, project },
-      new BatchDelay(this.services.subscription, maxBatchDelayMs),
-    );
+    this.register('reactor', { name, streams, version: 1, isPerAgent: true, indexes: {}, project }, maxBatchDelayMs);
   }
 
-  addJob(duty: LeasedJob): void {
-    this.work.push(duty);
+  addJob(job: LeasedJob): void {
+    this.addWork(job.role ?? 'reactor', job);
   }
 
   start(): void {
-    const { services } = this;
-    this.holders = this.work.map((work) => new LeaseHolder(new Lease(services.db, work.name), work, services));
+    this.holders = this.work.map((work) => new LeaseHolder(this.leases, work, this.services));
   }
 
   async stop(): Promise<void> {
@@ -115,8 +122,8 @@ export class Projections {
   /** Whether every read model has been built anew since the workspace's latest redaction. */
   async areMasked(workspaceId: string): Promise<boolean> {
     const checks = [...this.entries.values()].map(async ({ reader }) => {
-      const live = await reader.live();
-      return !live || !reader.mayShowRedacted(live, workspaceId);
+      const partitions = await reader.partitions();
+      return !partitions || !reader.mayShowRedacted(partitions, workspaceId);
     });
     return (await withMongoTimeout(Promise.all(checks))).every(Boolean);
   }
@@ -137,27 +144,39 @@ export class Projections {
   }
 
   status(): Promise<ProjectionStatus[]> {
-    return withMongoTimeout(Promise.all([...this.entries.values()].map((entry) => this.statusOf(entry))), CATCH_UP_MS);
+    const statuses = [...this.entries.values()].map((entry) => this.statusOf(entry));
+    return withMongoTimeout(Promise.all(statuses), STATUS_TIMEOUT_MS);
   }
 
-  private register(kind: Entry['kind'], projection: AnyProjection, batchDelay: BatchDelay): void {
-    const { db, subscription, acknowledged, redactions } = this.services;
-    const checkpoints = new CheckpointStore(db, projection);
-    const reader = new ProjectionReader(projection, checkpoints, subscription, acknowledged, batchDelay, redactions);
-    this.entries.set(projection.name, { kind, projection, checkpoints, reader });
+  private register(kind: Entry['kind'], projection: AnyProjection, maxBatchDelayMs?: number): Entry {
+    const { db, subscription, settings } = this.services;
+    const partitioning = new Partitioning(projection, settings.partitions);
+    const checkpoints = new CheckpointStore(db, projection, partitioning.count, subscription);
+    const batchDelays = checkpoints.partitionIds.map(() => new BatchDelay(subscription, maxBatchDelayMs));
     const services = {
       ...this.services,
       projection,
+      partitioning,
       checkpoints,
-      batchDelay,
+      latestEvents: new LatestEvents(subscription, partitioning),
       catchUpReader: this.catchUpReader,
       scopeOf: projection.isPerAgent ? ({ stream }: RecordedEvent) => keyOfStream(stream) : workspaceOfRecorded,
     };
-    this.work.push({
-      name: checkpoints.id,
-      run: (lease) => new ProjectorRunner(services, lease).run(),
-      cleanUp: () => dropUnusedCollections(checkpoints),
-    });
+    for (const [partition, batchDelay] of batchDelays.entries()) {
+      this.addWork(kind === 'projection' ? 'projector' : 'reactor', {
+        name: checkpoints.partitionIds[partition] as string,
+        group: checkpoints.partitionIds,
+        run: (lease) => new ProjectorRunner({ ...services, partition, batchDelay }, lease).run(),
+        ...(partition === 0 && { cleanUp: () => dropUnusedCollections(checkpoints, this.leases) }),
+      });
+    }
+    const entry = { kind, projection, checkpoints, reader: new ProjectionReader({ ...services, batchDelays }) };
+    this.entries.set(projection.name, entry);
+    return entry;
+  }
+
+  private addWork(role: ProcessRole, work: LeasedWork): void {
+    if (this.services.settings.roles.includes(role)) this.work.push(work);
   }
 
   private entry(name = ''): Entry {
@@ -168,11 +187,13 @@ export class Projections {
 
   private async statusOf({ kind, projection, checkpoints, reader }: Entry): Promise<ProjectionStatus> {
     const { subscription, acknowledged, clock } = this.services;
-    const [doc, live] = await Promise.all([checkpoints.read(), reader.live()]);
-    const figures = await measureProgress(subscription, doc, live, clock.now());
-    const isBuilt = (live?.checkpoint?.position ?? '') >= acknowledged.latestFor([]);
+    const [all, served] = await Promise.all([checkpoints.read(), reader.partitions()]);
+    const [stored, live] = [all && combined(all), served && combined(served).live];
+    const figures = await measureProgress(subscription, stored, live, clock.now());
+    const isBuilt = positionOf(live) >= acknowledged.latestFor([]) && live?.loadUpTo === undefined;
     const built = figures.failure === null ? 'live' : 'degraded';
-    const state = doc?.failure !== undefined ? 'failed' : isBuilt ? built : 'building';
-    return { name: projection.name, version: projection.version, kind, state, ...figures };
+    const state = stored?.failure !== undefined ? 'failed' : isBuilt ? built : 'building';
+    const { name, version } = projection;
+    return { name, version, kind, partitions: checkpoints.partitionIds.length, state, ...figures };
   }
 }

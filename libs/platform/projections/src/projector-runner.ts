@@ -1,43 +1,48 @@
 import { sleep } from '@muster/async';
 import { messageOf, Unavailable } from '@muster/domain';
-import type { EventReader, LogSubscription, Position, RecordedEvent, Redactions } from '@muster/event-store';
-import type { Logger } from '@muster/logging';
+import type { EventReader, Position, RecordedEvent } from '@muster/event-store';
 import type { BatchDelay } from './batch-delay';
 import { BatchWriter, type BatchServices } from './batch-writer';
 import { PAGE_EVENTS, type CatchUpReader } from './catch-up-reader';
 import {
+  awaitsIndexes,
   FAILURE_OF,
-  LeaseLost,
-  newGeneration,
-  predatesRedaction,
+  positionOf,
   type BlockedScope,
-  type CheckpointDoc,
   type Generation,
   type GenerationRole,
-} from './checkpoint-store';
+  type Progress,
+} from './generation';
+import { GenerationManager, type GenerationServices } from './generation-manager';
+import type { LatestEvents } from './latest-events';
+import { LeaseLost } from './lease';
 import type { HeldLease } from './lease-holder';
 import { withMongoTimeout } from './mongo';
-import { holdsText } from './projection';
-import { rebuildFailureOf } from './status';
+import { PartitionCheckpoint } from './partition-checkpoint';
 
 const REFRESH_MS = 500;
+
+/** How often to look again while waiting for other partitions, or for indexes. */
+const REBUILD_POLL_MS = 50;
+
+/** Events that are of no use to the partition only move its checkpoint, and that can wait this long. */
+const IDLE_COMMIT_MS = 100;
 
 /** The delay before retrying a blocked scope or a failed generation. */
 const RETRY_MS = 3_000;
 
-export interface ProjectorServices extends BatchServices {
-  subscription: LogSubscription;
+export interface ProjectorServices extends BatchServices, GenerationServices {
   reader: EventReader;
   catchUpReader: CatchUpReader;
-  logger: Logger;
+  latestEvents: LatestEvents;
   batchDelay: BatchDelay;
-  redactions: Redactions;
 }
 
-/** A projector's work while it holds the lease. Every write is conditional on the lease's epoch. */
+/** One partition's work while it holds the lease. */
 export class ProjectorRunner {
-  private readonly openedGenerationIds = new Set<string>();
   private readonly retryAt = new Map<string, number>();
+  private readonly checkpoint: PartitionCheckpoint;
+  private readonly generations: GenerationManager;
   private readonly writer: BatchWriter;
   private hasCaughtUp = false;
 
@@ -45,99 +50,81 @@ export class ProjectorRunner {
     private readonly services: ProjectorServices,
     private readonly lease: HeldLease,
   ) {
-    this.writer = new BatchWriter(services, lease);
+    this.checkpoint = new PartitionCheckpoint(services.checkpoints, services.partition, lease.epoch);
+    this.generations = new GenerationManager(services, this.checkpoint);
+    this.writer = new BatchWriter(services, this.checkpoint, lease.session);
   }
 
   async run(): Promise<void> {
-    const { checkpoints, subscription, batchDelay } = this.services;
-    const { ended, epoch } = this.lease;
-    await withMongoTimeout(checkpoints.claim(epoch));
-    while (!ended.aborted) {
-      const doc = await withMongoTimeout(this.refresh());
-      const until = performance.now() + REFRESH_MS;
-      while (performance.now() < until && !(ended.aborted as boolean)) {
-        const [before, { position: head }] = [doc.live.events, subscription.head];
-        const worked = await this.advanceGenerations(doc);
-        const reached = doc.live.checkpoint?.position ?? '';
-        this.hasCaughtUp ||= reached >= head;
-        if (!worked && reached < head) await sleep(until - performance.now(), ended);
-        else if (!worked) await subscription.waitForEventAfter(reached, until - performance.now(), ended);
-        else if (reached >= head && !doc.next) await batchDelay.waitAfterBatch(doc.live.events - before, ended);
-      }
+    await withMongoTimeout(this.checkpoint.claim());
+    while (!this.lease.ended.aborted) await this.runUntilRefresh(await withMongoTimeout(this.generations.refresh()));
+  }
+
+  private async runUntilRefresh(progress: Progress): Promise<void> {
+    const { subscription, batchDelay } = this.services;
+    const { ended } = this.lease;
+    const until = performance.now() + REFRESH_MS;
+    while (performance.now() < until && !ended.aborted) {
+      const [before, { position: head }] = [progress.live.events, subscription.head];
+      const worked = [await this.advance(progress, 'live'), await this.advance(progress, 'next')].includes(true);
+      if (await withMongoTimeout(this.generations.takeNextStep(progress))) return batchDelay.committed.notify();
+
+      const isAtHead = positionOf(progress.live) >= head;
+      this.hasCaughtUp ||= isAtHead;
+      if (progress.next ?? progress.live.loadUpTo) {
+        if (worked) continue;
+        await subscription.waitForEventAfter(subscription.head.position, REBUILD_POLL_MS, ended);
+        if (this.services.partition > 0) return;
+      } else if (isAtHead) await this.waitForNextBatch(progress.live, progress.live.events - before, until);
+      else if (!worked) await sleep(until - performance.now(), ended);
     }
   }
 
-  private async refresh(): Promise<CheckpointDoc> {
-    const { checkpoints, subscription, logger, projection, redactions } = this.services;
-    const doc = await checkpoints.read();
-    if (doc?.epoch !== this.lease.epoch) throw new LeaseLost();
-    if (holdsText(projection) && predatesRedaction(doc.next ?? doc.live, redactions.latest())) {
-      await checkpoints.restartRebuild(this.lease.epoch);
-      return this.refresh();
-    }
-
-    for (const generation of [doc.live, doc.next]) {
-      if (!generation || this.openedGenerationIds.has(generation.id)) continue;
-      if (generation.checkpoint && !(await subscription.logContains(generation.checkpoint))) {
-        logger.warn({ projection: checkpoints.id }, 'the log no longer holds the checkpoint; rebuilding from the log');
-        await checkpoints.replaceLive(this.lease.epoch, doc, newGeneration());
-        return this.refresh();
-      }
-      await this.createIndexes(generation);
-      this.openedGenerationIds.add(generation.id);
-    }
-    return doc;
+  private async waitForNextBatch(live: Generation, lastBatchEvents: number, until: number): Promise<void> {
+    const { subscription, latestEvents, batchDelay, partition } = this.services;
+    const [{ ended }, reached] = [this.lease, positionOf(live)];
+    await batchDelay.waitAfterBatch(lastBatchEvents, ended);
+    await subscription.waitForEventAfter(reached, until - performance.now(), ended);
+    if (subscription.head.position > reached)
+      await latestEvents.waitForOneAfter(reached, partition, IDLE_COMMIT_MS, ended);
   }
 
-  /** Projects one batch for the live generation and one for a rebuild. Returns false if there was nothing to do. */
-  private async advanceGenerations(doc: CheckpointDoc): Promise<boolean> {
-    const { checkpoints, logger, batchDelay } = this.services;
-    const moved = [await this.advance(doc, 'live'), await this.advance(doc, 'next')].includes(true);
-    const { live, next } = doc;
-    const isAbreast = (next?.checkpoint?.position ?? '') >= (live.checkpoint?.position ?? '');
-    if (!next || !isAbreast || rebuildFailureOf(doc) !== null) return moved;
-
-    await withMongoTimeout(checkpoints.replaceLive(this.lease.epoch, doc, next));
-    logger.info({ projection: checkpoints.id, events: next.events }, 'rebuilt a projection');
-    Object.assign(doc, { live: next, next: undefined, failure: undefined });
-    batchDelay.committed.notify();
-    return true;
-  }
-
-  /** A failure in one generation does not stop the other. */
-  private async advance(doc: CheckpointDoc, role: GenerationRole): Promise<boolean> {
+  /** Projects one batch. Returns false if there was nothing to do. A failure in one generation does not stop the other. */
+  private async advance(progress: Progress, role: GenerationRole): Promise<boolean> {
     const { checkpoints, logger, subscription } = this.services;
-    const from = doc[role];
+    const from = progress[role];
+    // An index build and a transaction on the same collection would interrupt each other.
+    if (!from || !this.isDue(from.id) || awaitsIndexes(from)) return false;
     // Another process may have begun it after a redaction that this one has yet to hear of.
-    if (!from || !this.isDue(from.id) || (from.redactedUpTo ?? '') > subscription.head.position) return false;
+    if ((from.redactedUpTo ?? '') > subscription.head.position) return false;
     let failure: string | undefined;
     try {
-      doc[role] = await this.resumeBlocked(role, from);
-      doc[role] = await this.projectNextBatch(doc, role, doc[role]);
+      progress[role] = await this.resumeBlocked(role, from);
+      progress[role] = await this.projectNextBatch(progress, role, progress[role]);
     } catch (error) {
       if (error instanceof LeaseLost || error instanceof Unavailable) throw error;
       failure = messageOf(error);
       await this.writer.rollBack();
       this.retryAt.set(from.id, performance.now() + RETRY_MS);
-      if (failure !== doc[FAILURE_OF[role]])
+      if (failure !== progress[FAILURE_OF[role]])
         logger.error({ projection: checkpoints.id, role, err: error }, 'a projector failed');
     }
-    if (failure !== doc[FAILURE_OF[role]]) {
-      await withMongoTimeout(checkpoints.setFailure(this.lease.epoch, role, from, failure));
-      doc[FAILURE_OF[role]] = failure;
+    if (failure !== progress[FAILURE_OF[role]]) {
+      await withMongoTimeout(this.checkpoint.setFailure(role, from, failure));
+      progress[FAILURE_OF[role]] = failure;
     }
     // Give up the lease, since another process may run a release without this bug.
-    if (failure !== undefined && !doc.next) throw new Unavailable('projector_failed', failure);
-    return doc[role] !== from;
+    if (failure !== undefined && !progress.next) throw new Unavailable('projector_failed', failure);
+    return progress[role] !== from;
   }
 
   /** Only the first catch-up shares its reads. After that, waiting for other projections would delay live reads. */
-  private async projectNextBatch(doc: CheckpointDoc, role: GenerationRole, from: Generation): Promise<Generation> {
+  private async projectNextBatch(progress: Progress, role: GenerationRole, from: Generation): Promise<Generation> {
     const { catchUpReader, subscription, redactions } = this.services;
     const position = from.checkpoint?.position;
     const redactedUpTo = from.checkpoint ? from.redactedUpTo : redactions.latest();
     const apply = (events: RecordedEvent[]): Promise<Generation> => this.apply(events, role, from, redactedUpTo);
-    return this.hasCaughtUp || doc.next
+    return this.hasCaughtUp || progress.next
       ? apply(await subscription.readAfter(position, PAGE_EVENTS))
       : catchUpReader.withNext(position, this.lease.ended, apply);
   }
@@ -153,9 +140,9 @@ export class ProjectorRunner {
     if (!last) return from;
 
     const { blocked = [], checkpoint } = from;
-    const { changed, unreadable } = await this.writer.project(from, this.writer.withoutScopes(blocked, events));
+    const { changed, unreadable } = await this.writer.project(from, events, blocked);
     const to = {
-      id: from.id,
+      ...from,
       redactedUpTo,
       checkpoint: subscription.pointerTo(last),
       events: from.events + events.length,
@@ -186,7 +173,7 @@ export class ProjectorRunner {
 
   private async catchUp(role: GenerationRole, from: Generation, blocked: BlockedScope): Promise<Generation> {
     const { subscription, scopeOf, batchDelay } = this.services;
-    const upTo = from.checkpoint?.position ?? '';
+    const upTo = positionOf(from);
     const read = await subscription.readAfter(blocked.after ?? undefined, PAGE_EVENTS);
     const own = read.filter((event) => event.position <= upTo && scopeOf(event) === blocked.scope);
     const { changed, unreadable } = await this.writer.project(from, own);
@@ -204,12 +191,5 @@ export class ProjectorRunner {
 
   private isDue(key: string): boolean {
     return performance.now() >= (this.retryAt.get(key) ?? 0);
-  }
-
-  private async createIndexes({ id }: Generation): Promise<void> {
-    const { projection, checkpoints } = this.services;
-    for (const [name, collection] of Object.entries(checkpoints.collections(id))) {
-      await collection.createIndexes([{ _id: 1 }, ...(projection.indexes[name] ?? [])].map((key) => ({ key })));
-    }
   }
 }

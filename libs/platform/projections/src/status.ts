@@ -1,10 +1,12 @@
 import { parsePosition, isEnvelope, type LogSubscription } from '@muster/event-store';
-import type { CheckpointDoc, Generation } from './checkpoint-store';
+import { awaitsIndexes, rebuildFailureOf, type Generation, type Progress } from './generation';
 
 export interface ProjectionStatus {
   name: string;
   version: number;
   kind: 'projection' | 'reactor';
+  /** How many processes can share its work. The figures are those of the slowest partition. */
+  partitions: number;
   /**
    * `building` until it has handled every event that existed when this process started. `degraded` while an unreadable
    * event blocks one agent or workspace; the others are still served.
@@ -17,14 +19,20 @@ export interface ProjectionStatus {
   /** How far through the log it is, by position. */
   percent: number;
   /** A rebuild that has failed is tried again until it is cancelled. */
-  rebuild: { events: number; percent: number; failure: string | null } | null;
+  rebuild: {
+    events: number;
+    percent: number;
+    /** It has loaded the documents, and is building their indexes. */
+    isIndexing: boolean;
+    failure: string | null;
+  } | null;
   /** Why it is failed or degraded. */
   failure: string | null;
 }
 
 export async function measureProgress(
   subscription: LogSubscription,
-  doc: CheckpointDoc | null,
+  stored: Progress | undefined,
   live: Generation | undefined,
   now: Date,
 ): Promise<Pick<ProjectionStatus, 'lagMs' | 'events' | 'percent' | 'rebuild' | 'failure'>> {
@@ -34,15 +42,15 @@ export async function measureProgress(
   return {
     lagMs: oldest ? Math.max(0, now.getTime() - Date.parse(oldest.time)) : 0,
     ...progressThroughLog(subscription, live),
-    rebuild: doc?.next ? { ...progressThroughLog(subscription, doc.next), failure: rebuildFailureOf(doc) } : null,
-    failure: doc?.failure ?? live?.blocked?.[0]?.cause ?? null,
+    rebuild: stored?.next
+      ? {
+          ...progressThroughLog(subscription, stored.next),
+          isIndexing: awaitsIndexes(stored.next),
+          failure: rebuildFailureOf(stored),
+        }
+      : null,
+    failure: stored?.failure ?? live?.blocked?.[0]?.cause ?? null,
   };
-}
-
-/** A rebuild counts as failed if it blocks a scope that the live generation still serves. */
-export function rebuildFailureOf({ live, next, rebuildFailure }: CheckpointDoc): string | null {
-  const newlyBlocked = next?.blocked?.find(({ scope }) => !live.blocked?.some((other) => other.scope === scope));
-  return rebuildFailure ?? newlyBlocked?.cause ?? null;
 }
 
 function progressThroughLog(

@@ -5,6 +5,7 @@ import type { Batch, Indexes, Projection } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
 import { applyChange, subjectsOf, trackChanges, type AuditChange } from './change';
 import { auditEntryOf, type AuditEntry, type BeforeAndAfter } from './entry';
+import { REPORT_TYPE, reportBlocksOf, type ReportBlockDoc } from './report-block.projection';
 
 export type EntryDetails = Pick<AuditEntry, 'data' | 'before' | 'after'>;
 
@@ -18,6 +19,7 @@ export interface AuditDoc extends Omit<AuditEntry, keyof EntryDetails> {
 
 interface Docs {
   entries: AuditDoc;
+  reportBlocks: ReportBlockDoc;
   /** The current fields of each audited thing, each as JSON text. They become the next change's `before`. */
   subjects: { _id: string; [field: string]: string };
 }
@@ -25,7 +27,8 @@ interface Docs {
 @Injectable()
 export class AuditProjection implements Projection<DomainEvent, Docs> {
   readonly name = 'audit';
-  readonly version = 5;
+  readonly version = 6;
+  readonly partitionBy = 'agent';
   readonly coversAllStreams = true;
   readonly streams: readonly AnyStreamDefinition[];
   readonly indexes: Indexes<Docs> = {
@@ -36,6 +39,12 @@ export class AuditProjection implements Projection<DomainEvent, Docs> {
       { workspaceId: 1, 'actor.id': 1, time: -1, _id: -1 },
       { correlationId: 1 },
     ],
+    reportBlocks: [
+      { workspaceId: 1, newest: -1 },
+      { workspaceId: 1, agentIds: 1, newest: -1 },
+      { workspaceId: 1, actorIds: 1, newest: -1 },
+      { correlationIds: 1 },
+    ],
     subjects: [],
   };
 
@@ -43,7 +52,9 @@ export class AuditProjection implements Projection<DomainEvent, Docs> {
     this.streams = catalogue.streams.filter(({ events }) => Object.values(events).some(({ audit }) => audit));
   }
 
-  async project(events: LoggedEvent<DomainEvent>[], { entries, subjects }: Batch<Docs>): Promise<void> {
+  async project(all: LoggedEvent<DomainEvent>[], { entries, reportBlocks, subjects }: Batch<Docs>): Promise<void> {
+    for (const block of reportBlocksOf(all.filter(({ type }) => type === REPORT_TYPE))) reportBlocks.set(block);
+    const events = all.filter(({ type }) => type !== REPORT_TYPE);
     await subjects.load(events.flatMap((event) => subjectsOf(this.catalogue, event)));
     for (const event of events) {
       const entry = auditEntryOf(this.catalogue, event);

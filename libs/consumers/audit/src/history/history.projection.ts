@@ -45,6 +45,7 @@ export interface HistoryDocs {
 export class HistoryProjection implements LogIndex<HistoryDocs> {
   readonly name = 'history';
   readonly version = 1;
+  readonly partitionBy = 'workspace';
   readonly streams: readonly AnyStreamDefinition[];
   readonly indexes: Indexes<HistoryDocs> = { heads: [{ unsealedSince: 1 }], blocks: [{ ids: 1 }], nodes: [] };
 

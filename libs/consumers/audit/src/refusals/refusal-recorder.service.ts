@@ -81,11 +81,12 @@ export class RefusalRecorder implements OnModuleInit {
 }
 
 function refusalOfAccess({ method, url }: FastifyRequest, { statusCode, failure }: FastifyReply): Refusal | undefined {
-  if (!failure || (statusCode !== 403 && failure.code !== 'workspace_not_found')) return undefined;
+  const status = failure?.itemStatus ?? statusCode;
+  if (!failure || (status !== 403 && failure.code !== 'workspace_not_found')) return undefined;
   return {
     method,
     path: url.replace(/\?.*/s, '').slice(0, MAX_PATH),
-    status: statusCode,
+    status,
     code: failure.code,
   };
 }

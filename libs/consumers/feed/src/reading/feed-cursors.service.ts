@@ -1,6 +1,12 @@
 import { Refused, Unavailable } from '@muster/domain';
-import { EventReader, isPosition, LogSubscription, type LogPointer, type Position } from '@muster/event-store';
-import { CATCH_UP_MS } from '@muster/projections';
+import {
+  EventReader,
+  isPosition,
+  LogSubscription,
+  READ_WAIT_MS,
+  type LogPointer,
+  type Position,
+} from '@muster/event-store';
 import { Injectable } from '@nestjs/common';
 
 const CURSOR = /^([0-9a-f]{12})\.([0-9a-f]{32})\.([0-9a-f-]{36})$/;
@@ -22,7 +28,7 @@ export class FeedCursors {
   /** A pointer past every write that any process has acknowledged. */
   async now(): Promise<LogPointer> {
     const end = await (this.nextRead ??= this.queueReadOfEnd());
-    if (await this.logSubscription.waitUntilReached(end, CATCH_UP_MS)) return this.logSubscription.head;
+    if (await this.logSubscription.waitUntilReached(end, READ_WAIT_MS)) return this.logSubscription.head;
     throw new Unavailable('feed_behind', 'This process has not caught up with the event log yet.');
   }
 

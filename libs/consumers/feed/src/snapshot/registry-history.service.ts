@@ -22,14 +22,20 @@ export class RegistryHistory {
   }
 
   async agent(key: AgentKey, position: Position, month: Month): Promise<PastAgent | undefined> {
+    const agent = await this.stateAt(key, position);
+    if (agent?.deletedAt !== null) return undefined;
+    return { agent, isBudgetStopped: (await this.activity.stoppedInAt(key, position)) === month };
+  }
+
+  private async stateAt(key: AgentKey, position: Position): Promise<Agent | undefined> {
+    const present = await this.streams.unchangedSince(agentStream, key, position);
+    if (present) return present.state;
     let agent: Agent | undefined;
     for await (const { event, state } of this.reader.replay(agentStream, key)) {
       if (event.position > position) break;
       agent = state;
     }
-    if (agent?.deletedAt !== null) return undefined;
-    const stoppedIn = await this.activity.stoppedIn(key, (event) => event.position > position);
-    return { agent, isBudgetStopped: stoppedIn === month };
+    return agent;
   }
 
   /** The agents in the org now, plus those that an intent at or after the position may have removed. */

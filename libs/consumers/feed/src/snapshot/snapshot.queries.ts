@@ -1,4 +1,5 @@
 import { agentView, isAccessible, type AgentView } from '@muster/agents';
+import { mapConcurrently } from '@muster/async';
 import { Handles, QueryOf } from '@muster/cqrs';
 import { Clock, monthOf } from '@muster/domain';
 import type { Caller } from '@muster/identity';
@@ -27,9 +28,10 @@ export class SnapshotQueries {
     const now = await this.cursors.now();
     const all = await this.registry.agents(caller.workspaceId, now.position, monthOf(this.clock.now()));
     return {
-      items: all
-        .filter(({ agent }) => isAccessible(agent, caller, {}))
-        .map(({ agent, isBudgetStopped }) => agentView(agent, isBudgetStopped, caller.actor.id)),
+      items: await mapConcurrently(
+        all.filter(({ agent }) => isAccessible(agent, caller, {})),
+        ({ agent, isBudgetStopped }) => agentView(agent, isBudgetStopped, caller.actor.id),
+      ),
       cursor: cursorOf(now),
     };
   }

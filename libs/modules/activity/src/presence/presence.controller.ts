@@ -10,6 +10,7 @@ import {
   optional,
   PageQuery,
   PickOf,
+  StreamedItems,
   Text,
 } from '@muster/http';
 import { CurrentCaller, Route, type Caller } from '@muster/identity';
@@ -56,6 +57,7 @@ export class PresenceController extends BusController {
 
   @Get('org-chart')
   @Route('List every agent with its state, each followed by those below it', { access: 'agents:read' })
+  @StreamedItems()
   getOrgChart(@CurrentCaller() caller: Caller, @Query() filter: OrgChartQuery): Promise<Page<OrgChartEntry>> {
     return this.queries.execute(new GetOrgChart({ caller, filter }));
   }

@@ -1,4 +1,5 @@
 import type { Feature } from '@muster/cqrs';
+import { OrgChartOrder } from './org-chart.service';
 import { PastPresence } from './past-presence.service';
 import { PresenceViews } from './presence-view.service';
 import { PresenceController } from './presence.controller';
@@ -6,5 +7,5 @@ import { PresenceQueries } from './presence.queries';
 
 export const presenceFeature: Feature = {
   controllers: [PresenceController],
-  providers: [PastPresence, PresenceQueries, PresenceViews],
+  providers: [OrgChartOrder, PastPresence, PresenceQueries, PresenceViews],
 };

@@ -1,15 +1,16 @@
 import { agentFromDoc, statusFilter, visibleTo } from '@muster/agents';
-import { mapConcurrently } from '@muster/async';
+import { chunks } from '@muster/async';
 import { Handles, QueryOf } from '@muster/cqrs';
-import { Clock, foldCase, monthOf, wordsOf, type Month } from '@muster/domain';
+import { Clock, foldCase, monthOf, qualifiedId, wordsOf, type Month } from '@muster/domain';
 import type { Caller } from '@muster/identity';
-import { mapPage, pageBy, type Page, type PageRequest } from '@muster/paging';
+import { mapPage, PAGE_SIZE, pageBy, pageByIndex, type Page, type PageRequest } from '@muster/paging';
 import { containingAll, definedConditions, findPage, Projections } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
 import type { Filter } from 'mongodb';
 import { ActivityProjection, type PresenceDoc } from '../activity.projection';
 import { LIVE_STATES, sortPriority, type AgentLiveState } from './live-state';
-import { orgChartOf, type ChartPlace } from './org-chart';
+import { orgChartOf, type ChartAgent, type ChartPlace } from './org-chart';
+import { OrgChartOrder } from './org-chart.service';
 import { PastPresence } from './past-presence.service';
 import { countPresence, matchesPresence, type Presence, type PresenceCounts, type PresenceFilter } from './presence';
 import { PresenceViews } from './presence-view.service';
@@ -39,6 +40,7 @@ export class PresenceQueries {
     private readonly projections: Projections,
     private readonly views: PresenceViews,
     private readonly past: PastPresence,
+    private readonly chartOrder: OrgChartOrder,
     private readonly clock: Clock,
   ) {}
 
@@ -87,20 +89,28 @@ export class PresenceQueries {
   /** Without a `limit`, returns the whole chart. */
   @Handles(GetOrgChart)
   async getOrgChart({ caller, filter: { asOf, cursor, limit = Infinity } }: GetOrgChart): Promise<Page<OrgChartEntry>> {
-    const chart = orgChartOf(
-      await (asOf === undefined ? this.present(caller) : this.past.at(caller, { asOf, cursor })),
-    );
-    const page = pageBy(chart.entries(), ([place]) => String(place).padStart(10, '0'), { cursor, limit });
-    return mapPage(page, ([, entry]) => entry);
+    if (asOf !== undefined)
+      return pageByIndex(orgChartOf(await this.past.at(caller, { asOf, cursor })), { cursor, limit });
+    const page = pageByIndex(await this.chartOrder.seenBy(caller), { cursor, limit });
+    const items: OrgChartEntry[] = [];
+    for (const places of chunks(page.items, PAGE_SIZE.max)) {
+      const present = await this.presenceOf(caller, places);
+      // An agent whose creation is still under way has a place, but no presence.
+      for (const { agentId, depth, reportIds } of places) {
+        const presence = present.get(agentId);
+        if (presence) items.push({ ...presence, depth, reportIds });
+      }
+    }
+    return { ...page, items };
   }
 
-  private async present(caller: Caller): Promise<Presence[]> {
-    const filter = definedConditions<PresenceDoc>({ ...visibleTo(caller), deleted: false });
+  private async presenceOf(caller: Caller, agents: ChartAgent[]): Promise<Map<string, Presence>> {
+    const ids = agents.map(({ agentId }) => qualifiedId({ workspaceId: caller.workspaceId, agentId }));
+    const filter = definedConditions<PresenceDoc>({ _id: { $in: ids }, ...visibleTo(caller), deleted: false });
     const docs = await this.projections.read(ActivityProjection, caller, ({ presence }) =>
-      presence.find(filter, { sort: { nameKey: 1 } }).toArray(),
+      presence.find(filter, { hint: '_id_', batchSize: ids.length + 1 }).toArray(),
     );
-    const view = await this.viewOfDocs(caller);
-    return mapConcurrently(docs, (doc) => Promise.resolve(view(doc)));
+    return new Map(docs.map(await this.viewOfDocs(caller)).map((presence) => [presence.agentId, presence]));
   }
 
   private async viewOfDocs({ workspaceId }: Caller): Promise<(doc: PresenceDoc) => Presence> {

@@ -1,21 +1,6 @@
 import { TargetAgent, type AgentTarget } from '@muster/agents';
 import { BusController } from '@muster/cqrs';
-import {
-  anyText,
-  Decimal,
-  Flag,
-  Integer,
-  MAX_BODY_BYTES,
-  NumberMap,
-  OneOf,
-  optional,
-  PageQuery,
-  singleLine,
-  SomeOf,
-  Text,
-  TextMap,
-  Time,
-} from '@muster/http';
+import { Flag, Integer, OneOf, optional, PageQuery, singleLine, SomeOf, Text, Time } from '@muster/http';
 import { CurrentCaller, Route, type Caller } from '@muster/identity';
 import type { Page } from '@muster/paging';
 import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
@@ -23,40 +8,10 @@ import { ApiTags } from '@nestjs/swagger';
 import { RUN_LIVE_STATES, type RunLiveState } from '../presence/live-state';
 import { LIVENESSES, RUN_STATUSES, type Liveness, type RunStatus } from './run';
 import type { ReportReceipt } from './run-receipts.service';
-import { MAX_ERROR_CHARS, MAX_TAGS, type RunReport } from './run-report';
 import type { RunView } from './run-view.service';
 import { ReportRun } from './run.commands';
-import { COST, RunPath, TAGS, TokenFields } from './run.dto';
+import { RunPath, RunReportFields } from './run.dto';
 import { GetRun, GetRunPrompt, ListRuns, type RunFilter, type RunPrompt } from './run.queries';
-
-class RunReportFields extends TokenFields implements RunReport {
-  @OneOf(RUN_STATUSES) status!: RunStatus;
-  @OneOf(LIVENESSES, optional) liveness?: Liveness;
-  @Time({ ...optional, description: 'Counts in the first report of a started run. Now, when left out.' })
-  startedAt?: string;
-  @Decimal(COST, {
-    ...optional,
-    description: 'The total so far, with at most six decimals. Without it, Muster prices the tokens.',
-  })
-  costCents?: number;
-  @TextMap(TAGS, { ...optional, description: "Added to the run's tags, by which spend can be grouped." })
-  tags?: Record<string, string>;
-  @NumberMap(TAGS.key, MAX_TAGS, {
-    ...optional,
-    description: 'Your measures of the run, by which versions are compared.',
-  })
-  scores?: Record<string, number>;
-  @Text(singleLine(200), { ...optional, masked: true }) modelId?: string;
-  @Integer(0, 2_147_483_647, { ...optional, description: 'The version of the agent that it runs with.' })
-  version?: number;
-  @Text(singleLine(128), optional) prefixHash?: string;
-  @Text(anyText(MAX_BODY_BYTES), {
-    ...optional,
-    nullable: true,
-    description: `The first ${MAX_ERROR_CHARS} characters are kept.`,
-  })
-  error?: string | null;
-}
 
 class RunsQuery extends PageQuery implements RunFilter {
   @OneOf(RUN_STATUSES, optional) status?: RunStatus;

@@ -1,7 +1,22 @@
-import { ID, Integer, optional, singleLine, Text, type TextMapRule } from '@muster/http';
+import {
+  anyText,
+  Decimal,
+  ID,
+  Integer,
+  MAX_BODY_BYTES,
+  NumberMap,
+  OneOf,
+  optional,
+  singleLine,
+  Text,
+  TextMap,
+  Time,
+  type TextMapRule,
+} from '@muster/http';
 import { hasAtMostSixDecimals, MAX_COST_CENTS } from '../money';
 import type { Tokens } from '../prices/tokens';
-import { MAX_TAGS } from './run-report';
+import { LIVENESSES, RUN_STATUSES, type Liveness, type RunStatus } from './run';
+import { MAX_ERROR_CHARS, MAX_TAGS, type RunReport } from './run-report';
 
 export const MAX_TOKEN_COUNT = 1_000_000_000_000;
 
@@ -36,4 +51,33 @@ export class TokenFields implements Partial<Tokens> {
   cachedInputTokens?: number;
   @Integer(0, MAX_TOKEN_COUNT, { ...optional, description: 'The part of the input that was written to that cache.' })
   cacheWriteTokens?: number;
+}
+
+export class RunReportFields extends TokenFields implements RunReport {
+  @OneOf(RUN_STATUSES) status!: RunStatus;
+  @OneOf(LIVENESSES, optional) liveness?: Liveness;
+  @Time({ ...optional, description: 'Counts in the first report of a started run. Now, when left out.' })
+  startedAt?: string;
+  @Decimal(COST, {
+    ...optional,
+    description: 'The total so far, with at most six decimals. Without it, Muster prices the tokens.',
+  })
+  costCents?: number;
+  @TextMap(TAGS, { ...optional, description: "Added to the run's tags, by which spend can be grouped." })
+  tags?: Record<string, string>;
+  @NumberMap(TAGS.key, MAX_TAGS, {
+    ...optional,
+    description: 'Your measures of the run, by which versions are compared.',
+  })
+  scores?: Record<string, number>;
+  @Text(singleLine(200), { ...optional, masked: true }) modelId?: string;
+  @Integer(0, 2_147_483_647, { ...optional, description: 'The version of the agent that it runs with.' })
+  version?: number;
+  @Text(singleLine(128), optional) prefixHash?: string;
+  @Text(anyText(MAX_BODY_BYTES), {
+    ...optional,
+    nullable: true,
+    description: `The first ${MAX_ERROR_CHARS} characters are kept.`,
+  })
+  error?: string | null;
 }

@@ -118,7 +118,7 @@ function conditionsOf({ status, liveState, liveness, q, version, from, to }: Run
   );
   const inUtc = (time: string): string => new Date(time).toISOString();
   return definedConditions<Document>({
-    state: (status ?? liveState) && { $in: states },
+    state: { $in: states },
     $or: q && ['run.id', 'run.error'].map((field) => ({ [field]: { ...containing(q), $options: 'i' } })),
     'run.liveness': liveness && { $in: liveness },
     'run.version': version,

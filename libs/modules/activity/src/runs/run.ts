@@ -4,6 +4,8 @@ import type { RunV2 } from './run.events';
 
 export const RUN_STATUSES = ['pending', 'running', 'completed', 'error'] as const;
 
+export const OPEN_STATUSES = ['pending', 'running'] as const;
+
 export const LIVENESSES = [
   'alive',
   'productive',

@@ -1,3 +1,4 @@
+import { Settings } from '@muster/config';
 import { Clock } from '@muster/domain';
 import { EventLog } from '@muster/event-store';
 import { withMongoTimeout } from '@muster/projections';
@@ -6,6 +7,8 @@ import { Db, type Collection } from 'mongodb';
 
 /** Longer than a hand-over between processes. Runtimes' own retries cover shorter gaps. */
 const OUTAGE_MS = 10_000;
+
+const HAD_GAP = { $gt: ['$$NOW', { $add: [{ $ifNull: ['$confirmedAt', '$$NOW'] }, OUTAGE_MS] }] };
 
 interface UptimeDoc {
   _id: 'watchdog';
@@ -24,17 +27,24 @@ export class UptimeService {
     db: Db,
     private readonly log: EventLog,
     private readonly clock: Clock,
+    private readonly settings: Settings,
   ) {
     this.records = db.collection('listening');
     this.startedAt = clock.now();
   }
 
-  /** Returns the start of the current uptime. Throws while the log cannot be written. */
+  /** The start of the current uptime. A process that takes no reports goes by what the others have confirmed. */
+  async since(): Promise<Date> {
+    if (this.settings.roles.includes('api')) return this.confirm();
+    const record = await withMongoTimeout(this.records.findOne({ _id: 'watchdog', $expr: { $not: HAD_GAP } }));
+    return record?.since ?? this.clock.now();
+  }
+
+  /** Records that reports are accepted now, and returns since when. Throws while the log cannot be written. */
   async confirm(): Promise<Date> {
     await this.log.probe();
-    const hadGap = { $gt: ['$$NOW', { $add: [{ $ifNull: ['$confirmedAt', '$$NOW'] }, OUTAGE_MS] }] };
     const now = this.clock.now();
-    const since = { $cond: [hadGap, now, { $min: [now, { $ifNull: ['$since', this.startedAt] }] }] };
+    const since = { $cond: [HAD_GAP, now, { $min: [now, { $ifNull: ['$since', this.startedAt] }] }] };
     const record = await withMongoTimeout(
       this.records.findOneAndUpdate({ _id: 'watchdog' }, [{ $set: { since, confirmedAt: '$$NOW' } }], {
         upsert: true,

@@ -8,6 +8,7 @@ import { ActivityProjection, type RunDoc } from '../activity.projection';
 import { CanaryGuard } from '../canaries/canary-guard.service';
 import { tallyCanary } from '../canaries/canary.decisions';
 import { RunIndex } from '../run-index/run-index.service';
+import { OPEN_STATUSES } from '../runs/run';
 import { logRun } from '../runs/run.decisions';
 import { UptimeService } from './uptime.service';
 import { endIfOverdue, PENDING_EXPIRES_MS, SHORTEST_SILENCE_MS } from './watchdog.decisions';
@@ -33,7 +34,7 @@ export class Watchdog extends PeriodicJob {
   }
 
   async findDueTasks(): Promise<Task[]> {
-    const since = await this.uptime.confirm();
+    const since = await this.uptime.since();
     const now = this.clock.now();
     return (await this.candidates(now)).map(({ workspaceId, agentId, run }) => async (origin) => {
       const key = { workspaceId, agentId };
@@ -47,7 +48,11 @@ export class Watchdog extends PeriodicJob {
     const ago = (ms: number): string => new Date(now.getTime() - ms).toISOString();
     const silent = { 'run.status': 'running', 'run.lastSeenAt': { $lte: ago(SHORTEST_SILENCE_MS) } };
     const unclaimed = { 'run.status': 'pending', 'run.createdAt': { $lte: ago(PENDING_EXPIRES_MS) } };
-    const late = { 'run.status': { $in: ['pending', 'running'] }, 'run.child.deadline': { $lte: ago(0) } };
+    const late = {
+      'run.status': { $in: OPEN_STATUSES },
+      'run.child.depth': { $gt: 0 },
+      'run.child.deadline': { $lte: ago(0) },
+    };
     const limit = CANDIDATES_PER_ROUND;
     const [running, pending, children] = await this.projections.read(ActivityProjection, {}, ({ runs }) =>
       Promise.all([

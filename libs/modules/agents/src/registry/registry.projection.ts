@@ -1,6 +1,6 @@
-import { agentKeyOf, categoryOf, foldCase, isEventOf, qualifiedId, type AnyStreamDefinition } from '@muster/domain';
+import { agentKeyOf, foldCase, isEventOf, qualifiedId, type AnyStreamDefinition } from '@muster/domain';
 import type { LoggedEvent } from '@muster/event-store';
-import { pick } from '@muster/json';
+import { keysOf, pick } from '@muster/json';
 import type { Batch, Indexes, Projection } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
 import { agentStream, type AgentEvent } from '../agent';
@@ -36,6 +36,7 @@ export class RegistryProjection implements Projection<RegistryEvent, Docs> {
   readonly version = 3;
   readonly isPerAgent = true;
   readonly streams: AnyStreamDefinition[];
+  readonly ignoredTypes: string[];
   readonly indexes: Indexes<Docs> = {
     agents: [
       { workspaceId: 1, nameKey: 1, _id: 1 },
@@ -52,10 +53,10 @@ export class RegistryProjection implements Projection<RegistryEvent, Docs> {
 
   constructor(budget: BudgetStops) {
     this.streams = [agentStream, budget.recordedIn];
+    this.ignoredTypes = keysOf(budget.recordedIn.events).filter((type) => !isBudgetStop({ type }));
   }
 
-  async project(all: LoggedEvent<RegistryEvent>[], { agents, selfEdits }: Batch<Docs>): Promise<void> {
-    const events = all.filter((event) => categoryOf(event.stream) === agentStream.category || isBudgetStop(event));
+  async project(events: LoggedEvent<RegistryEvent>[], { agents, selfEdits }: Batch<Docs>): Promise<void> {
     await agents.load(events.map((event) => qualifiedId(agentKeyOf(event))));
     await selfEdits.load(events.filter((event) => isEventOf(selfEditEvents, event)).map(selfEditId));
 

@@ -1,5 +1,5 @@
 import { ID_PATTERN, Refused, Unavailable, type Actor, type Origin } from '@muster/domain';
-import { LogSubscription, type Position } from '@muster/event-store';
+import { LogSubscription, READ_WAIT_MS, type Position } from '@muster/event-store';
 import { headerOf, RateLimit, readMinPosition } from '@muster/http';
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
@@ -11,8 +11,6 @@ import { MembershipService } from '../members/membership.service';
 import { actorOf, principalSubjects, type Caller, type Principal } from './caller';
 import { PERMISSIONS, rolesGrant, type Permission } from './roles';
 import { ROUTE_RULES, type RouteRules } from './route.decorator';
-
-const CATCH_UP_MS = 2_000;
 
 /** Authenticates each request, finds its workspace, and checks its route's permission. */
 @Injectable()
@@ -119,7 +117,7 @@ export class AccessGuard implements CanActivate {
   }
 
   private async catchUp(position: Position): Promise<void> {
-    if (await this.subscription.waitUntilReached(position, CATCH_UP_MS)) return;
+    if (await this.subscription.waitUntilReached(position, READ_WAIT_MS)) return;
     throw new Unavailable('position_not_reached', 'This process has not seen the log up to X-Min-Position yet.');
   }
 
@@ -140,9 +138,14 @@ function assertWithinRun(
 ): void {
   if (tokenRunId === undefined) return;
   const { runId = tokenRunId } = request.params as { runId?: string };
-  if (rule === 'never' || runId !== tokenRunId)
-    throw Refused.forbidden('run_token_not_accepted', 'A run token works only for its own run.');
+  assertOwnRun(tokenRunId, rule === 'never' ? undefined : runId);
   if (runOver && rule !== 'also-after-the-run') throw runOver;
+}
+
+/** `runId` is the run that the request is about, if there is one. */
+export function assertOwnRun(tokenRunId: string | undefined, runId: string | undefined): void {
+  if (tokenRunId !== undefined && runId !== tokenRunId)
+    throw Refused.forbidden('run_token_not_accepted', 'A run token works only for its own run.');
 }
 
 function assertGranted({ actor, roles }: Caller, permission: Permission): void {

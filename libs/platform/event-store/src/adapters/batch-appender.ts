@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { BaseOptions, EventStoreDBClient, Position } from '@eventstore/db-client';
+import type { EventStoreDBClient, Position } from '@eventstore/db-client';
 import { unpackToCommandError } from '@eventstore/db-client/dist/streams/appendToStream/unpackError';
 import { createStreamIdentifier, createUUID, parseUUID } from '@eventstore/db-client/dist/utils';
 import { Empty, UUID } from '@eventstore/db-client/generated/shared_pb';
 import { StreamsClient } from '@eventstore/db-client/generated/streams_grpc_pb';
 import { BatchAppendReq, type BatchAppendResp } from '@eventstore/db-client/generated/streams_pb';
 import { NO_STREAM, type Append, type EncodedAppend } from '../event-log';
+import { internalsOf } from './client-internals';
 import type { CallAttempt } from './eventstore-connection';
 
 /** After a failure, plain Append calls are used for this long, because only they discover a new leader. */
@@ -16,15 +17,6 @@ const CALLS = 8;
 
 type Call = ReturnType<StreamsClient['batchAppend']>;
 
-interface ClientInternals {
-  GRPCStreamCreator(
-    type: typeof StreamsClient,
-    name: string,
-    open: (streams: StreamsClient) => Call,
-  ): () => Promise<Call>;
-  callArguments(options: BaseOptions, call: object): Parameters<StreamsClient['batchAppend']>;
-}
-
 interface Channel {
   calls: Promise<Call>[];
   waiting: Map<string, (answer: BatchAppendResp | Error) => void>;
@@ -32,8 +24,7 @@ interface Channel {
 
 /**
  * Sends appends over a few long-lived BatchAppend calls. The client's own version is unsafe: one failure ends the
- * appends of every connection, and a late reply crashes the process. This uses the client's internals, so
- * package.json pins its version.
+ * appends of every connection, and a late reply crashes the process.
  */
 export class BatchAppender {
   private channel?: Channel;
@@ -74,7 +65,7 @@ export class BatchAppender {
   }
 
   private open(): Channel {
-    const client = this.client as unknown as ClientInternals;
+    const client = internalsOf(this.client);
     const create = client.GRPCStreamCreator(StreamsClient, 'batchAppend', (streams) =>
       streams
         .batchAppend(...client.callArguments({ requiresLeader: true }, { deadline: Infinity }))

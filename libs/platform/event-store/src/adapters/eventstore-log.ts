@@ -21,10 +21,12 @@ import {
 import { IDENTITY_STREAM } from '../log-identity';
 import { BatchAppender } from './batch-appender';
 import { EventStoreConnection, type CallAttempt } from './eventstore-connection';
+import { parsedEvent, unparsedEvent, type StoredText } from './stored-text';
+import { subscribeToText } from './text-subscription';
 
 const BYTES_PER_KEY = 16;
 
-interface Call extends AsyncIterable<esdb.ResolvedEvent> {
+interface Call<Event> extends AsyncIterable<{ event?: Event }> {
   on(event: 'error', listener: () => void): unknown;
   destroy(error: Error): unknown;
 }
@@ -38,6 +40,8 @@ export class EventStoreLog extends EventLog {
   constructor(
     url: string,
     private readonly prefix = '',
+    /** A subscription's events are then parsed only if they are used. */
+    private readonly isLazy = false,
   ) {
     super();
     this.connection = new EventStoreConnection(url);
@@ -125,13 +129,10 @@ export class EventStoreLog extends EventLog {
     signal.addEventListener('abort', abandon);
     try {
       signal.throwIfAborted();
-      const subscription = client.subscribeToAll({
-        ...callOptions,
-        fromPosition: after === undefined ? esdb.START : parsePosition(after),
-        filter: this.prefix ? esdb.streamNameFilter({ prefixes: [this.prefix] }) : esdb.excludeSystemEvents(),
-      });
-      for await (const record of records(subscription, () => subscription.unsubscribe(), attempt)) {
-        if (this.isOurs(record)) yield this.toEvent(record);
+      const subscription = subscribeToText(client, callOptions, after, this.prefix);
+      const parse = this.isLazy ? unparsedEvent : parsedEvent;
+      for await (const text of records<StoredText>(subscription, () => subscription.unsubscribe(), attempt)) {
+        if (this.isOurs(text.stream)) yield parse({ ...text, stream: text.stream.slice(this.prefix.length) });
       }
     } catch (error) {
       if (!signal.aborted) throw logUnavailable(error);
@@ -190,7 +191,7 @@ export class EventStoreLog extends EventLog {
     const found = [];
     const ours = new SliceBuilder(Infinity);
     for await (const record of records(read, () => read.cancel(), attempt)) {
-      const event = this.isOurs(record) ? this.toEvent(record) : undefined;
+      const event = this.isOurs(record.streamId) ? this.toEvent(record) : undefined;
       found.push({ position: positionOf(record), event });
       if (event) ours.add(event);
       if (ours.full) return { found, ended: false };
@@ -206,7 +207,7 @@ export class EventStoreLog extends EventLog {
     return last.position;
   }
 
-  private isOurs({ streamId }: esdb.RecordedEvent): boolean {
+  private isOurs(streamId: string): boolean {
     return streamId.startsWith(this.prefix) && !streamId.startsWith('$');
   }
 
@@ -226,11 +227,11 @@ export class EventStoreLog extends EventLog {
 }
 
 /** Iterates a call with back-pressure. The client leaves a call open on `break`, and hangs on a cancelled one. */
-async function* records(
-  call: Call,
+async function* records<Event>(
+  call: Call<Event>,
   cancel: () => Promise<void>,
   attempt: CallAttempt,
-): AsyncGenerator<esdb.RecordedEvent> {
+): AsyncGenerator<Event> {
   attempt.onAbandoned = () => call.destroy(new Error('The call was abandoned.'));
   call.on('error', () => undefined);
   // Cancelling does nothing to a call that has finished. The client keeps it, and cannot close, until it is drained.

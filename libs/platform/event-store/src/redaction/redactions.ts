@@ -47,7 +47,8 @@ export class Redactions extends EventEmitter<{ masked: [streams: ReadonlySet<str
     this.newest = '';
   }
 
-  add({ id, stream, position, data }: RecordedEvent): void {
+  add(event: RecordedEvent): void {
+    const { id, stream, position } = event;
     if (categoryOf(stream) !== REDACTIONS_CATEGORY) return;
     const workspaceId = keyOfStream(stream);
     if (position > this.latest(workspaceId)) this.latestByWorkspace.set(workspaceId, position);
@@ -55,7 +56,7 @@ export class Redactions extends EventEmitter<{ masked: [streams: ReadonlySet<str
     if (this.seen.has(id)) return;
     this.seen.add(id);
 
-    const masks = masksIn(data);
+    const masks = masksIn(event.data);
     for (const mask of masks) {
       this.byEvent.set(mask.eventId, [...(this.byEvent.get(mask.eventId) ?? []), mask]);
       this.countByStream.set(mask.stream, this.countIn(mask.stream) + 1);

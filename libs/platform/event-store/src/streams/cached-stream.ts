@@ -15,9 +15,18 @@ const MIN_SNAPSHOT_INTERVAL_MS = 1_000;
 const OVERHEAD_BYTES = 500;
 const REMEASURE_FACTOR = 4;
 
+/** A stream's last event. */
+export interface StreamHead {
+  revision: number;
+  hash: string;
+  position: Position;
+}
+
 export class CachedStream<State, E extends DomainEvent> {
   private folded?: FoldedState<State>;
-  private refreshing?: Promise<unknown>;
+  private refreshing?: Promise<FoldedState<State>>;
+  private nextRefresh?: Promise<FoldedState<State>>;
+  private savedRevision = NO_STREAM;
   private notifiedRevision = NO_STREAM;
   private snapshotDueAt = INITIAL_READ_EVENTS;
   private isSnapshotThrottled = false;
@@ -60,14 +69,35 @@ export class CachedStream<State, E extends DomainEvent> {
   }
 
   /** Reads the log, so the result holds every event that was stored before this call. */
-  async latest(): Promise<FoldedState<State>> {
-    const reading = this.read();
-    this.refreshing = reading;
-    try {
-      return await reading;
-    } finally {
-      if (this.refreshing === reading) this.refreshing = undefined;
-    }
+  latest(): Promise<FoldedState<State>> {
+    if (!this.refreshing) return (this.refreshing = this.read().finally(() => (this.refreshing = undefined)));
+    // A read in progress may miss the latest event, so all who ask meanwhile share the next one.
+    return (this.nextRefresh ??= this.refreshing
+      .finally(() => (this.nextRefresh = undefined))
+      .then(() => this.refreshing ?? this.latest()));
+  }
+
+  /** Takes its state from a snapshot, without reading the log. `head` is the stream's last event. */
+  restore(snapshot: Snapshot, head: StreamHead): boolean {
+    const isHead = snapshot.revision === head.revision && snapshot.hash === head.hash;
+    if ((snapshot.masks ?? 0) !== this.masks || !(isHead || snapshot.revision < head.revision)) return false;
+    this.folded = { ...this.foldedFrom(snapshot), position: isHead ? head.position : undefined };
+    this.savedRevision = snapshot.revision;
+    this.snapshotDueAt = nextAfter(snapshot);
+    this.lastMeasured = { stateBytes: snapshot.json.length, atBytes: snapshot.json.length };
+    this.notifyOfRevision(head.revision);
+    return true;
+  }
+
+  /** Does nothing if the last snapshot is current. */
+  saveSnapshot(): void {
+    const { snapshot: format } = this.kind;
+    if (!format || !this.folded?.hash || this.folded.revision === this.savedRevision) return;
+    const { state, revision, hash } = this.folded;
+    const snapshot = { revision, hash, json: JSON.stringify(format.save(state)), masks: this.masks };
+    this.snapshots.save(this.stream, format.version, snapshot);
+    this.savedRevision = revision;
+    this.snapshotDueAt = nextAfter(snapshot);
   }
 
   advance(folded: FoldedState<State>): FoldedState<State> {
@@ -108,22 +138,19 @@ export class CachedStream<State, E extends DomainEvent> {
     const snapshot = format && (await this.snapshots.load(this.stream, format.version));
     if (!snapshot || (snapshot.masks ?? 0) !== this.masks) return undefined;
 
-    const { revision, hash, json } = snapshot;
-    const saved = { state: format.restore(JSON.parse(json)), revision, hash, bytes: json.length };
-    const folded = await foldNewEvents(this.log, this.kind, this.stream, saved, tail);
+    const folded = await foldNewEvents(this.log, this.kind, this.stream, this.foldedFrom(snapshot), tail);
     if (folded) this.snapshotDueAt = nextAfter(snapshot);
     return folded;
   }
 
-  private snapshotIfDue(): void {
-    const { snapshot: format } = this.kind;
-    if (!format || !this.folded || this.isSnapshotThrottled) return;
-    const { state, revision, hash } = this.folded;
-    if (hash === null || revision < this.snapshotDueAt) return;
+  private foldedFrom({ revision, hash, json }: Snapshot): FoldedState<State> {
+    return { state: this.kind.snapshot?.restore(JSON.parse(json)) as State, revision, hash, bytes: json.length };
+  }
 
-    const snapshot = { revision, hash, json: JSON.stringify(format.save(state)), masks: this.masks };
-    this.snapshots.save(this.stream, format.version, snapshot);
-    this.snapshotDueAt = nextAfter(snapshot);
+  private snapshotIfDue(): void {
+    if (!this.kind.snapshot || this.isSnapshotThrottled) return;
+    if ((this.folded?.revision ?? NO_STREAM) < this.snapshotDueAt) return;
+    this.saveSnapshot();
     this.isSnapshotThrottled = true;
     setTimeout(() => {
       this.isSnapshotThrottled = false;

@@ -44,7 +44,7 @@ interface Queued<State, E extends DomainEvent> {
   isOverdue?: boolean;
 }
 
-/** Load, decide, append, for one stream. Commands that queue up behind an append share the next one. */
+/** Load, decide, append, for one stream. Commands that are given together, or queue up behind an append, share one. */
 export class StreamWriter<State, E extends DomainEvent> {
   private queue: Queued<State, E>[] = [];
 
@@ -57,7 +57,8 @@ export class StreamWriter<State, E extends DomainEvent> {
   async execute(command: StreamCommand<State, E>): Promise<Outcome<State, E>> {
     if (this.queue.length >= MAX_QUEUED) throw busy();
     const settlement = await new Promise<Settlement<State, E>>((settle) => {
-      if (this.queue.push({ command, settle, queuedAt: performance.now() }) === 1) void this.drain();
+      if (this.queue.push({ command, settle, queuedAt: performance.now() }) === 1)
+        queueMicrotask(() => void this.drain());
     });
     if ('error' in settlement) throw settlement.error;
     return settlement.outcome;

@@ -1,10 +1,11 @@
 import { streamName, type DomainEvent, type Origin, type StreamDefinition, type StreamKey } from '@muster/domain';
 import { LRUCache } from 'lru-cache';
 import type { EventCatalogue } from '../event-catalogue';
+import type { Position } from '../event-log';
 import type { Redactions } from '../redaction/redactions';
 import type { LogSubscription } from '../subscription/log-subscription';
-import { CachedStream } from './cached-stream';
-import type { SnapshotStore } from './snapshot-store';
+import { CachedStream, type StreamHead } from './cached-stream';
+import type { Snapshot, SnapshotStore } from './snapshot-store';
 import type { Decider, ExecuteOptions, Outcome, StreamCommand } from './stream-command';
 import { StreamWriter, type WriterServices } from './stream-writer';
 
@@ -76,6 +77,28 @@ export class Streams {
     return (await this.withEntry(kind, key, ({ cached }) => cached.latest())).state;
   }
 
+  /** The cached state, unless the stream has gone on past a position, which the subscription must have reached. */
+  async unchangedSince<State, E extends DomainEvent>(
+    kind: StreamDefinition<State, E>,
+    key: StreamKey,
+    position: Position,
+  ): Promise<{ state: State } | undefined> {
+    const folded = await this.withEntry(kind, key, ({ cached }) => cached.cached());
+    return (folded.position ?? '') <= position ? folded : undefined;
+  }
+
+  /** What is in the cache, from the most recently used. */
+  allCached(): AnyEntry['cached'][] {
+    return [...[...this.inUse.values()].map(({ cached }) => cached), ...this.idle.values()];
+  }
+
+  /** Puts a stream in the cache, unless it is there, without reading the log. `head` must be its last event now. */
+  restore(kind: StreamDefinition<unknown, DomainEvent>, stream: string, snapshot: Snapshot, head: StreamHead): boolean {
+    if (this.inUse.has(stream) || this.idle.has(stream)) return false;
+    const cached = this.newCached(kind, stream);
+    return cached.restore(snapshot, head) && this.idle.set(stream, cached).has(stream);
+  }
+
   async revision<State, E extends DomainEvent>(kind: StreamDefinition<State, E>, key: StreamKey): Promise<number> {
     return (await this.withEntry(kind, key, ({ cached }) => cached.cached())).revision;
   }
@@ -101,6 +124,14 @@ export class Streams {
 
   private find<State, E extends DomainEvent>(stream: string): CachedStream<State, E> | undefined {
     return (this.inUse.get(stream)?.cached ?? this.idle.get(stream)) as CachedStream<State, E> | undefined;
+  }
+
+  private newCached<State, E extends DomainEvent>(
+    kind: StreamDefinition<State, E>,
+    stream: string,
+  ): CachedStream<State, E> {
+    const { log, snapshots, redactions } = this.services;
+    return new CachedStream(kind, stream, log, snapshots, redactions.countIn(stream));
   }
 
   private async withEntry<State, E extends DomainEvent, T>(
@@ -129,9 +160,7 @@ export class Streams {
     const { services } = this;
     if (!services.catalogue.hasCategory(kind.category))
       throw new Error(`The stream category ${kind.category} is missing from its module's manifest.`);
-    const cached =
-      this.find<State, E>(stream) ??
-      new CachedStream(kind, stream, services.log, services.snapshots, services.redactions.countIn(stream));
+    const cached = this.find<State, E>(stream) ?? this.newCached(kind, stream);
     const writer = new StreamWriter(cached, { workspaceId, agentId, id }, services);
     const entry = { cached, writer, users: 0 } as unknown as AnyEntry;
     this.idle.delete(stream);

@@ -1,6 +1,6 @@
 import type { Position, RecordedEvent } from '../event-log';
 
-const MAX_BYTES = 4 * 1024 * 1024;
+const MAX_BYTES = 24 * 1024 * 1024;
 
 /** A buffer of the log's newest events, so that readers who keep up need not query the log. */
 export class RecentEvents {

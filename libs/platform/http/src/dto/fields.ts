@@ -248,6 +248,15 @@ export function Nested(shape: DtoClass, options: FieldOptions & { whole?: boolea
   });
 }
 
+/** The items of a `BatchBody`. They reach the handler unchecked. */
+export function BatchItems(shape: DtoClass, max: number, options: FieldOptions = {}): PropertyDecorator {
+  return declare(options, {
+    schema: { type: [shape], maxItems: max },
+    checks: [is.ArrayMaxSize(max, { message: `must be a list of at most ${max} objects` })],
+    redeclare: (changed) => BatchItems(shape, max, changed),
+  });
+}
+
 export function NestedList(shape: DtoClass, max: number, options: FieldOptions = {}): PropertyDecorator {
   return declare(options, {
     schema: { type: [shape], maxItems: max },

@@ -3,6 +3,7 @@ import { Refused, type FieldError } from '@muster/domain';
 import { isObject, keysOf } from '@muster/json';
 import type { ArgumentMetadata, PipeTransform } from '@nestjs/common';
 import { validateSync } from 'class-validator';
+import { assertStorable } from '../json-body';
 import { fieldsOf, ignoredBy, type DtoClass, type Field } from './dto-class';
 
 const MAX_ERRORS = 100;
@@ -15,6 +16,17 @@ export function parseDto<T extends object>(shape: DtoClass<T>, value: unknown): 
   const parsed = parseAt('', shape, value, errors);
   if (errors.length > 0) throw Refused.invalid(errors.slice(0, MAX_ERRORS));
   return parsed as T;
+}
+
+/** For one item of a batch. A refusal is returned, as the other items go on. */
+export function parseItem<T extends object>(shape: DtoClass<T>, value: unknown): T | Refused {
+  try {
+    assertStorable(value);
+    return parseDto(shape, value);
+  } catch (error) {
+    if (error instanceof Refused) return error;
+    throw error;
+  }
 }
 
 function parseAt(path: string, shape: DtoClass, value: unknown, errors: FieldError[]): unknown {
