@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { EventStoreLog } from '@muster/event-store';
 import { freePort } from '@muster/local-stack';
 import { newWorkspace } from '../support/api';
-import { MusterProcess } from '../support/process';
+import { Fleet } from '../support/fleet';
 import { eventually, newInstallation, scratchFolder, times } from '../support/services';
 import { EVENTSTORE_BIN, eventStoreNode, untilAnswering } from '../support/stores';
 import { Workload } from './workload';
@@ -71,13 +71,11 @@ withRealServer(
   `loses nothing, and resumes by itself, through ${KILLS} kills of a three-node cluster's leader`,
   async () => {
     const cluster = await new Cluster().start();
+    const fleet = new Fleet(cluster.settings);
     let load;
     try {
-      const apis = [await MusterProcess.start(cluster.settings), await MusterProcess.start(cluster.settings)];
-      load = await new Workload(
-        await newWorkspace(apis[0].url),
-        apis.map(({ url }) => url),
-      ).start();
+      await (await fleet.start()).untilShared();
+      load = await new Workload(await newWorkspace(fleet.urls[0]), fleet.urls).start();
       const resumedAfterMs = [];
       for (let kill = 0; kill < KILLS; kill++) {
         await load.progress(40);
@@ -89,11 +87,11 @@ withRealServer(
       await load.stop();
       await cluster.leader();
       const figures = await load.verify(cluster, cluster.settings.MONGODB_URL);
-      expect(apis.map(({ isRunning }) => isRunning)).toEqual([true, true]);
+      expect(fleet.processes.filter(({ isRunning }) => !isRunning)).toEqual([]);
       process.stdout.write(`${JSON.stringify({ kills: KILLS, ...figures, resumedAfterMs })}\n`);
     } finally {
       if (load) load.stopping = true;
-      await cluster.stop();
+      await Promise.all([fleet.kill(), cluster.stop()]);
     }
   },
   240_000 + KILLS * 120_000,

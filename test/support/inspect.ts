@@ -28,6 +28,10 @@ export async function withMongo(url, work) {
   return work(client.db()).finally(() => client.close());
 }
 
+/** Which reports share a block depends on how the projector's batches fell. */
+const reportsIn = (blocks) =>
+  blocks.flatMap(({ workspaceId, pointers }) => JSON.parse(pointers).map((each) => [...each, workspaceId])).sort();
+
 /** Every document that reads are served from, by projection and collection. */
 export function readModelsIn(url) {
   return withMongo(url, async (db) => {
@@ -35,7 +39,8 @@ export function readModelsIn(url) {
     for (const { _id, live } of await db.collection('projections').find().toArray()) {
       for (const { name } of await db.listCollections().toArray()) {
         if (!name.startsWith(`${_id}.${live.id}.`)) continue;
-        models[name.replace(`.${live.id}`, '')] = await db.collection(name).find().sort({ _id: 1 }).toArray();
+        const docs = await db.collection(name).find().sort({ _id: 1 }).toArray();
+        models[name.replace(`.${live.id}`, '')] = name.endsWith('.reportBlocks') ? reportsIn(docs) : docs;
       }
     }
     return models;

@@ -66,6 +66,7 @@ export const ACCESS = {
   'DELETE /v1/admin/agents/{id}/tokens/{tokenId}': 'admin',
 
   'PUT /v1/agents/{id}/runs/{runId}': RUNTIME,
+  'POST /v1/run-reports': RUNTIME,
   'GET /v1/admin/runs': READERS,
   'GET /v1/admin/agents/{id}/runs': READERS,
   'GET /v1/admin/agents/{id}/runs/{runId}': READERS,
@@ -91,6 +92,7 @@ export const BODIES = {
   'POST /v1/admin/agents/{id}/clone': { name: 'copy' },
   'POST /v1/agents/{id}/self-edits': { reason: 'Why not', persona: 'Another.' },
   'PUT /v1/agents/{id}/runs/{runId}': { status: 'completed' },
+  'POST /v1/run-reports': { reports: [{ agentId: 'any', runId: 'any', status: 'completed' }] },
 };
 
 export async function furnish(admin) {

@@ -12,10 +12,12 @@ import type { DocumentWithId } from './projection';
 
 export const MAX_PAGE_BYTES = 1024 * 1024;
 
-export interface PagedFind<Doc> {
+export interface PagedFind<Doc, Field extends keyof Doc> {
   filter: Filter<Doc>;
   /** Together these fields must be unique among the documents that match. */
-  sort: { [Field in keyof Doc]?: 1 | -1 };
+  sort: { [Sorted in keyof Doc]?: 1 | -1 };
+  /** The fields to fetch, beside those of the sort. All, when left out. */
+  fields?: readonly Field[];
   /** Stages that run on the sorted documents, and may drop some. */
   then?: Document[];
   /** For documents that can be large. A page then ends early, once it holds `MAX_PAGE_BYTES`. */
@@ -23,14 +25,16 @@ export interface PagedFind<Doc> {
 }
 
 /** Pages by the sort values of the last item, so a deep page costs no more than the first. */
-export async function findPage<Doc extends DocumentWithId>(
+export async function findPage<Doc extends DocumentWithId, Field extends keyof Doc = keyof Doc>(
   collection: Collection<Doc>,
-  { filter, sort, then = [], bytesOf }: PagedFind<Doc>,
+  { filter, sort, fields, then = [], bytesOf }: PagedFind<Doc, Field>,
   { limit = PAGE_SIZE.default, cursor }: PageRequest,
-): Promise<Page<Doc>> {
+): Promise<Page<Pick<Doc, Field>>> {
   const order = Object.entries(sort) as [keyof Doc & string, 1 | -1][];
   const match = cursor === undefined ? filter : { $and: [filter, after(order, decodeCursor(cursor, order.length))] };
   const pipeline = [{ $match: match }, { $sort: sort }, ...then, { $limit: limit + 1 }];
+  if (fields)
+    pipeline.push({ $project: Object.fromEntries([...fields, ...Object.keys(sort)].map((name) => [name, 1])) });
   const matching = collection.aggregate<Doc>(pipeline);
   const { found, size } = bytesOf
     ? await takeUpToSize(matching, bytesOf)

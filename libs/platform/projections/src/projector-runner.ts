@@ -25,8 +25,8 @@ const REFRESH_MS = 500;
 /** How often to look again while waiting for other partitions, or for indexes. */
 const REBUILD_POLL_MS = 50;
 
-/** Events that are of no use to the partition only move its checkpoint, and that can wait this long. */
-const IDLE_COMMIT_MS = 100;
+/** Events that are of no use to the partition only move its checkpoint. That waits for a pause this long, or a refresh. */
+const PAUSE_MS = 50;
 
 /** The delay before retrying a blocked scope or a failed generation. */
 const RETRY_MS = 3_000;
@@ -85,8 +85,10 @@ export class ProjectorRunner {
     const [{ ended }, reached] = [this.lease, positionOf(live)];
     await batchDelay.waitAfterBatch(lastBatchEvents, ended);
     await subscription.waitForEventAfter(reached, until - performance.now(), ended);
-    if (subscription.head.position > reached)
-      await latestEvents.waitForOneAfter(reached, partition, IDLE_COMMIT_MS, ended);
+    for (let seen = reached; subscription.head.position > seen && performance.now() < until && !ended.aborted;) {
+      seen = subscription.head.position;
+      await latestEvents.waitForOneAfter(reached, partition, PAUSE_MS, ended);
+    }
   }
 
   /** Projects one batch. Returns false if there was nothing to do. A failure in one generation does not stop the other. */

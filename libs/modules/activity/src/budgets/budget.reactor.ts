@@ -1,14 +1,7 @@
 import { agentStream, changesBudget, type AgentEvent } from '@muster/agents';
+import { mapConcurrently } from '@muster/async';
 import { budgetPolicyStream, findEntry, type BudgetPolicySaved } from '@muster/catalogue';
-import {
-  agentKeyOf,
-  categoryOf,
-  originCausedBy,
-  workspaceIdOf,
-  type AgentKey,
-  type Month,
-  type Origin,
-} from '@muster/domain';
+import { agentKeyOf, categoryOf, originCausedBy, workspaceIdOf, type Month, type Origin } from '@muster/domain';
 import { Streams, type LoggedEvent } from '@muster/event-store';
 import type { Reactor } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
@@ -19,6 +12,9 @@ import { BudgetService } from './budget.service';
 import { hasReachedPercent } from './monthly-budget';
 
 type TriggerEvent = AgentEvent | ActivityEvent | { type: 'BudgetPolicySaved'; data: BudgetPolicySaved };
+
+/** Of the tasks in one batch that have the same name, only the last is run. */
+type Task = [name: string, run: () => Promise<void>];
 
 /**
  * Adds spend to pools, stops a pool's members, and re-evaluates budgets after edits in case their process crashed. An
@@ -38,11 +34,24 @@ export class BudgetReactor implements Reactor<TriggerEvent> {
   ) {}
 
   async react(events: LoggedEvent<TriggerEvent>[]): Promise<void> {
-    const tasks = new Map(events.flatMap((event) => this.tasksFor(event)));
-    for (const task of tasks.values()) await task();
+    // The counts run side by side, so that a pool takes them in one append, and is then checked once.
+    const counts = new Map(events.flatMap((event) => this.countsFor(event)));
+    await mapConcurrently([...counts.values()], (count) => count());
+    for (const task of new Map(events.flatMap((event) => this.tasksFor(event))).values()) await task();
   }
 
-  private tasksFor(event: LoggedEvent<TriggerEvent>): [string, () => Promise<void>][] {
+  /** Counts under every policy, so that one which later becomes pooled starts from the right total. */
+  private countsFor(event: LoggedEvent<TriggerEvent>): Task[] {
+    if (event.type !== 'RunLogged' || event.data.budgetPolicyId === null || event.data.addedCostCents <= 0) return [];
+    const [key, policyId] = [agentKeyOf(event), event.data.budgetPolicyId];
+    const count = async (): Promise<void> => {
+      const activity = await this.store.latest(activityStream, key);
+      await this.pools.count({ policyId }, { key, activity }, originCausedBy(event, this.name));
+    };
+    return [[`${event.stream}:${policyId}`, count]];
+  }
+
+  private tasksFor(event: LoggedEvent<TriggerEvent>): Task[] {
     const origin = originCausedBy(event, this.name);
     if (event.type === 'BudgetPolicySaved') {
       const { id } = event.data;
@@ -54,17 +63,14 @@ export class BudgetReactor implements Reactor<TriggerEvent> {
       const key = agentKeyOf(event);
       return addedCostCents < 0
         ? [[`${event.stream}:${id}`, () => this.budgets.recount(key, id, origin)]]
-        : [[`${event.stream}:${id}:${month}`, () => this.count(key, id, month, origin)]];
+        : [[`pool ${key.workspaceId}:${id}:${month}`, () => this.stopMembers(key.workspaceId, id, month, origin)]];
     }
     const isEdit = categoryOf(event.stream) === agentStream.category && changesBudget(event as AgentEvent);
     return isEdit ? [[event.stream, () => this.budgets.reevaluateUnlessDeleted(agentKeyOf(event), origin)]] : [];
   }
 
-  /** Counts under every policy, so that one which later becomes pooled starts from the right total. */
-  private async count(key: AgentKey, id: string, month: Month, origin: Origin): Promise<void> {
-    const { workspaceId } = key;
-    await this.pools.count({ policyId: id }, { key, activity: await this.store.latest(activityStream, key) }, origin);
-
+  /** Warns or stops a pool's members, if it has reached its threshold. */
+  private async stopMembers(workspaceId: string, id: string, month: Month, origin: Origin): Promise<void> {
     const pool = await this.store.latest(poolStream, { workspaceId, id });
     const policy = findEntry(await this.store.latest(budgetPolicyStream, { workspaceId }), id);
     if (

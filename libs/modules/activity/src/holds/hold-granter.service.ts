@@ -49,8 +49,10 @@ export class HoldGranter {
 
   async grant(caller: Caller, agent: Agent, runId: string, request: HoldRequest): Promise<Hold> {
     const key = agentStreamKey(agent);
-    await this.stops.assertNoEmergency(key.workspaceId, 'latest');
-    const activity = await this.streams.latest(activityStream, key);
+    const [activity] = await Promise.all([
+      this.streams.latest(activityStream, key),
+      this.stops.assertNoEmergency(key.workspaceId, 'latest'),
+    ]);
     const run = (await this.runIndex.findIn(key, runId, activity.recent)).run ?? newRun(runId, this.clock.now());
     assertNotHalted(agent, run);
 
@@ -67,11 +69,13 @@ export class HoldGranter {
   /** Sizes the hold by the state of now. Each stream checks again when it decides. */
   private async quote(origin: Origin, agent: Agent, spender: Required<Spender>, request: HoldRequest): Promise<Quote> {
     const { key, activity, run } = spender;
-    const plan = await this.caps.planFor(agent, activity, run, 'latest');
+    const [plan, prices] = await Promise.all([
+      this.caps.planFor(agent, activity, run, 'latest'),
+      request.cents === undefined ? this.prices.priceListFor(agent, 'latest') : undefined,
+    ]);
     for (const { pool } of plan.pools) await this.pools.endExpiredReservations(key.workspaceId, pool, origin);
 
     const usages = await this.caps.usagesOf(plan, spender, this.clock.now(), 'latest');
-    const prices = request.cents === undefined ? await this.prices.priceListFor(agent, 'latest') : undefined;
     return { plan, spender, size: sizeHold(request, prices?.(request.modelId ?? run.modelId, request), usages) };
   }
 

@@ -1,8 +1,9 @@
-import { agentFromDoc, statusFilter, visibleTo } from '@muster/agents';
+import { ListedAgents, statusFilter, visibleTo } from '@muster/agents';
 import { chunks } from '@muster/async';
 import { Handles, QueryOf } from '@muster/cqrs';
 import { Clock, foldCase, monthOf, qualifiedId, wordsOf, type Month } from '@muster/domain';
 import type { Caller } from '@muster/identity';
+import { keysOf } from '@muster/json';
 import { mapPage, PAGE_SIZE, pageBy, pageByIndex, type Page, type PageRequest } from '@muster/paging';
 import { containingAll, definedConditions, findPage, Projections } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
@@ -14,6 +15,11 @@ import { OrgChartOrder } from './org-chart.service';
 import { PastPresence } from './past-presence.service';
 import { countPresence, matchesPresence, type Presence, type PresenceCounts, type PresenceFilter } from './presence';
 import { PresenceViews } from './presence-view.service';
+import { NO_RUNS } from './run-summary';
+
+const SHOWN_FIELDS = ['json', 'stoppedIn', ...keysOf(NO_RUNS)] as const;
+
+type ShownDoc = Pick<PresenceDoc, (typeof SHOWN_FIELDS)[number]>;
 
 export class ListPresence extends QueryOf<
   { caller: Caller; filter: PageRequest & PresenceFilter & { asOf?: string } },
@@ -36,6 +42,8 @@ interface PresenceGroup {
 
 @Injectable()
 export class PresenceQueries {
+  private readonly listed = new ListedAgents();
+
   constructor(
     private readonly projections: Projections,
     private readonly views: PresenceViews,
@@ -53,7 +61,7 @@ export class PresenceQueries {
     }
     const filter = conditionsOf(caller, query, monthOf(this.clock.now()));
     const page = await this.projections.read(ActivityProjection, caller, ({ presence }) =>
-      findPage(presence, { filter, sort: { priority: 1, nameKey: 1, _id: 1 } }, query),
+      findPage(presence, { filter, sort: { priority: 1, nameKey: 1, _id: 1 }, fields: SHOWN_FIELDS }, query),
     );
     return mapPage(page, await this.viewOfDocs(caller));
   }
@@ -113,9 +121,9 @@ export class PresenceQueries {
     return new Map(docs.map(await this.viewOfDocs(caller)).map((presence) => [presence.agentId, presence]));
   }
 
-  private async viewOfDocs({ workspaceId }: Caller): Promise<(doc: PresenceDoc) => Presence> {
+  private async viewOfDocs({ workspaceId }: Caller): Promise<(doc: ShownDoc) => Presence> {
     const [month, view] = [monthOf(this.clock.now()), await this.views.prepare(workspaceId)];
-    return (doc) => view(agentFromDoc(doc), doc, doc.stoppedIn === month);
+    return (doc) => view(this.listed.from(doc), doc, doc.stoppedIn === month);
   }
 }
 

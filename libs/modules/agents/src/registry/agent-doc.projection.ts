@@ -24,7 +24,7 @@ const NO_LONG_TEXTS = Object.fromEntries(LONG_TEXTS.map((field) => [field, DEFAU
 const LEFT_OUT = { labels: {}, openProposals: [], openReleases: [] };
 
 /** The document may be older than a feature, whose fields then have their initial values. */
-export function agentFromDoc({ json }: AgentDoc): Agent {
+export function agentFromDoc({ json }: Pick<AgentDoc, 'json'>): Agent {
   const stored = JSON.parse(json) as Agent;
   return { ...INITIAL_SLICES, ...stored, ...LEFT_OUT, definition: { ...DEFAULT_DEFINITION, ...stored.definition } };
 }

@@ -6,6 +6,7 @@ import { omit, pick } from '@muster/json';
 import { mapPage, pageBy, type Page, type PageRequest } from '@muster/paging';
 import { containingAll, definedConditions, findPage, Projections } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
+import type { Agent } from '../agent';
 import { AgentFinder } from '../agent-finder.service';
 import { agentView, type AgentView } from '../agent-view';
 import { AgentViews } from '../agent-view.service';
@@ -13,7 +14,8 @@ import type { AgentRole } from '../definition/agent-roles';
 import { LONG_TEXTS, skillSlug } from '../definition/definition';
 import type { LifecycleStatus } from '../lifecycle/lifecycle';
 import type { AgentTarget } from '../target-agent.decorator';
-import { agentFromDoc, statusFilter, visibleTo } from './agent-doc.projection';
+import { statusFilter, visibleTo } from './agent-doc.projection';
+import { ListedAgents } from './listed-agents';
 import { PastAgents } from './past-agents.service';
 import { PastLists } from './past-lists.service';
 import { RegistryProjection, searchText, SETTING_FIELDS, type RegistryDoc } from './registry.projection';
@@ -43,6 +45,9 @@ export class ListAgents extends QueryOf<{ caller: Caller; filter: AgentFilter },
 
 @Injectable()
 export class RegistryQueries {
+  private readonly listed = new ListedAgents();
+  private readonly summaries = new WeakMap<Agent, AgentSummary>();
+
   constructor(
     private readonly finder: AgentFinder,
     private readonly past: PastAgents,
@@ -75,9 +80,17 @@ export class RegistryQueries {
       reportsTo: await this.managerId(caller, query.reportsTo),
     });
     const page = await this.projections.read(RegistryProjection, caller, ({ agents }) =>
-      findPage(agents, { filter, sort: { nameKey: 1, _id: 1 } }, query),
+      findPage(agents, { filter, sort: { nameKey: 1, _id: 1 }, fields: ['json', 'stoppedIn'] }, query),
     );
-    return mapPage(page, (doc) => summaryOf(agentView(agentFromDoc(doc), doc.stoppedIn === month, caller.actor.id)));
+    return mapPage(page, (doc) => this.summaryFor(caller, this.listed.from(doc), doc.stoppedIn === month));
+  }
+
+  /** Most summaries follow from the agent alone, and are kept. */
+  private summaryFor({ actor }: Caller, agent: Agent, isBudgetStopped: boolean): AgentSummary {
+    if (isBudgetStopped || agent.hasPrivateOrigin) return summaryOf(agentView(agent, isBudgetStopped, actor.id));
+    const summary = this.summaries.get(agent) ?? summaryOf(agentView(agent, false, null));
+    this.summaries.set(agent, summary);
+    return summary;
   }
 
   private async listAsOf(caller: Caller, filter: AgentFilter, time: Date): Promise<Page<AgentSummary>> {

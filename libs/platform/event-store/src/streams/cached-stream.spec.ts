@@ -1,8 +1,12 @@
+import { join } from 'node:path';
+import { scratchFolder } from '../../../../../test/support/services';
 import { SqliteLog } from '../adapters/sqlite-log';
 import { CachedStream } from './cached-stream';
 
+const newLog = () => new SqliteLog(join(scratchFolder(), 'events.db'));
+
 it('reads the log once for all who view a cold stream at the same moment', async () => {
-  const log = new SqliteLog(':memory:');
+  const log = newLog();
   const reads = jest.spyOn(log, 'readStream');
   const stream = new CachedStream({ initial: 'empty' }, 'thing-1', log, undefined);
 
@@ -47,8 +51,8 @@ describe('a stream with snapshots', () => {
   }
 
   beforeEach(() => {
-    jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick'] });
-    log = new SqliteLog(':memory:');
+    jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick', 'queueMicrotask'] });
+    log = newLog();
     saved = undefined;
     snapshots = {
       load: jest.fn(() => saved),
