@@ -175,6 +175,18 @@ describe.each(STORES)('%s', (_, Store) => {
   });
 
   describe('subscribing', () => {
+    it("gives its own appends and another process's once each, as a read does, also around repeats", async () => {
+      const first = [event()];
+      const seen = subscribe(await append(NO_STREAM, first), 30);
+      for (let revision = 0; revision < 30; revision += 2) {
+        const mine = { stream, expectedRevision: revision, events: [event({ revision }), event()] };
+        const repeat = revision % 4 === 0 ? append(NO_STREAM, first) : undefined;
+        const [position] = await Promise.all([(revision % 6 === 0 ? other : log).append(mine), repeat]);
+        expect([undefined, position]).toContain(await log.lastPosition());
+      }
+      expect(await seen).toEqual(await read({ from: 1 }));
+    });
+
     it("gives what follows a position, old and then new, also another connection's", async () => {
       const [skipped, old, fresh] = times(3, () => event());
       const after = await append(NO_STREAM, [skipped]);

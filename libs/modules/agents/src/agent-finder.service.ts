@@ -22,6 +22,10 @@ export class AgentFinder {
     return requireAccessible(await this.search(caller, ref, lookup, 'latest'), caller, lookup);
   }
 
+  findWith(freshness: Freshness, caller: Caller, ref: string): Promise<Agent> {
+    return freshness === 'latest' ? this.findLatest(caller, ref) : this.find(caller, ref);
+  }
+
   /** A cache miss is checked against the log, since another process may just have created the agent. */
   async tryFind(caller: Caller, ref: string, lookup: LookupOptions = {}): Promise<Agent | undefined> {
     return (await this.search(caller, ref, lookup, 'cached')) ?? this.search(caller, ref, lookup, 'latest');

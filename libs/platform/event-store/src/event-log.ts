@@ -77,6 +77,9 @@ export abstract class EventLog {
 
   abstract eventAt(position: Position): Promise<RecordedEvent | undefined>;
 
+  /** The position of the last event, if the store can tell for less than a read of a stream costs. */
+  abstract lastPosition(): Promise<Position | undefined>;
+
   /** Every event after a position, old then new. Ends on abort; throws when the connection is lost. */
   abstract subscribe(after: Position | undefined, signal: AbortSignal): AsyncIterable<RecordedEvent>;
 

@@ -73,6 +73,10 @@ export class MeteredLog extends EventLog {
     return this.log.truncate(stream, before);
   }
 
+  lastPosition(): Promise<Position | undefined> {
+    return this.log.lastPosition();
+  }
+
   /** A probe can pass while appends fail, as on a nearly full disk or with read-only credentials. */
   async probe(): Promise<void> {
     await this.log.probe();

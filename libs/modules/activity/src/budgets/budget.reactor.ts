@@ -2,7 +2,7 @@ import { agentStream, changesBudget, type AgentEvent } from '@muster/agents';
 import { mapConcurrently } from '@muster/async';
 import { budgetPolicyStream, findEntry, type BudgetPolicySaved } from '@muster/catalogue';
 import { agentKeyOf, categoryOf, originCausedBy, workspaceIdOf, type Month, type Origin } from '@muster/domain';
-import { Streams, type LoggedEvent } from '@muster/event-store';
+import { Streams, type Freshness, type LoggedEvent } from '@muster/event-store';
 import type { Reactor } from '@muster/projections';
 import { Injectable } from '@nestjs/common';
 import { activityStream, type ActivityEvent } from '../activity';
@@ -14,7 +14,7 @@ import { hasReachedPercent } from './monthly-budget';
 type TriggerEvent = AgentEvent | ActivityEvent | { type: 'BudgetPolicySaved'; data: BudgetPolicySaved };
 
 /** Of the tasks in one batch that have the same name, only the last is run. */
-type Task = [name: string, run: () => Promise<void>];
+type Task<Input = void> = [name: string, run: (input: Input) => Promise<void>];
 
 /**
  * Adds spend to pools, stops a pool's members, and re-evaluates budgets after edits in case their process crashed. An
@@ -36,16 +36,20 @@ export class BudgetReactor implements Reactor<TriggerEvent> {
   async react(events: LoggedEvent<TriggerEvent>[]): Promise<void> {
     // The counts run side by side, so that a pool takes them in one append, and is then checked once.
     const counts = new Map(events.flatMap((event) => this.countsFor(event)));
-    await mapConcurrently([...counts.values()], (count) => count());
-    for (const task of new Map(events.flatMap((event) => this.tasksFor(event))).values()) await task();
+    const others = new Map(events.flatMap((event) => this.tasksFor(event)));
+    if (counts.size > 0) {
+      const freshness = await this.store.upToDateFreshness();
+      await mapConcurrently([...counts.values()], (count) => count(freshness));
+    }
+    for (const task of others.values()) await task();
   }
 
   /** Counts under every policy, so that one which later becomes pooled starts from the right total. */
-  private countsFor(event: LoggedEvent<TriggerEvent>): Task[] {
+  private countsFor(event: LoggedEvent<TriggerEvent>): Task<Freshness>[] {
     if (event.type !== 'RunLogged' || event.data.budgetPolicyId === null || event.data.addedCostCents <= 0) return [];
     const [key, policyId] = [agentKeyOf(event), event.data.budgetPolicyId];
-    const count = async (): Promise<void> => {
-      const activity = await this.store.latest(activityStream, key);
+    const count = async (freshness: Freshness): Promise<void> => {
+      const activity = await this.store[freshness](activityStream, key);
       await this.pools.count({ policyId }, { key, activity }, originCausedBy(event, this.name));
     };
     return [[`${event.stream}:${policyId}`, count]];
@@ -71,8 +75,9 @@ export class BudgetReactor implements Reactor<TriggerEvent> {
 
   /** Warns or stops a pool's members, if it has reached its threshold. */
   private async stopMembers(workspaceId: string, id: string, month: Month, origin: Origin): Promise<void> {
-    const pool = await this.store.latest(poolStream, { workspaceId, id });
-    const policy = findEntry(await this.store.latest(budgetPolicyStream, { workspaceId }), id);
+    const freshness = await this.store.upToDateFreshness();
+    const pool = await this.store[freshness](poolStream, { workspaceId, id });
+    const policy = findEntry(await this.store[freshness](budgetPolicyStream, { workspaceId }), id);
     if (
       policy?.scope !== 'pooled' ||
       !hasReachedPercent(spentByPool(pool, month), policy.monthlyBudgetCents, policy.softThresholdPercent)

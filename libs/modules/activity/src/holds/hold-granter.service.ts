@@ -1,6 +1,6 @@
 import { agentStreamKey, type Agent } from '@muster/agents';
 import { Clock, IdGenerator, ignoreOutage, Refused, type Origin } from '@muster/domain';
-import { Idempotency, Streams, type RequestAttempt } from '@muster/event-store';
+import { Idempotency, Streams, type Freshness, type RequestAttempt } from '@muster/event-store';
 import type { Caller } from '@muster/identity';
 import { Injectable } from '@nestjs/common';
 import { activityStream } from '../activity';
@@ -23,7 +23,7 @@ export const DEFAULT_TTL_SECONDS = 600;
 
 interface Quote {
   plan: CapPlan;
-  spender: Spender;
+  spender: Required<Spender>;
   size: HoldSize;
 }
 
@@ -47,11 +47,12 @@ export class HoldGranter {
     private readonly ids: IdGenerator,
   ) {}
 
-  async grant(caller: Caller, agent: Agent, runId: string, request: HoldRequest): Promise<Hold> {
+  /** `freshness` must show every write that was acknowledged before the request. */
+  async grant(caller: Caller, agent: Agent, runId: string, request: HoldRequest, freshness: Freshness): Promise<Hold> {
     const key = agentStreamKey(agent);
     const [activity] = await Promise.all([
-      this.streams.latest(activityStream, key),
-      this.stops.assertNoEmergency(key.workspaceId, 'latest'),
+      this.streams[freshness](activityStream, key),
+      this.stops.assertNoEmergency(key.workspaceId, freshness),
     ]);
     const run = (await this.runIndex.findIn(key, runId, activity.recent)).run ?? newRun(runId, this.clock.now());
     assertNotHalted(agent, run);
@@ -61,55 +62,67 @@ export class HoldGranter {
     if (earlier) return earlier;
 
     // The quote comes before the key is claimed, so that a caller who waits for room adds nothing to the log.
-    const quote = await this.quote(caller, agent, { key, activity, run }, request);
-    const attempt = retry ?? (await this.idempotency.begin(caller, await this.streams.revision(activityStream, key)));
-    return this.reserveAndGrant(attempt, agent, runId, request, quote);
+    const quote = await this.quote(caller, agent, { key, activity, run }, request, freshness);
+    const since = await this.streams.revision(activityStream, key);
+    const claiming = retry ? Promise.resolve(retry) : this.idempotency.begin(caller, since);
+    return this.reserveAndGrant(caller, claiming, agent, request, quote);
   }
 
   /** Sizes the hold by the state of now. Each stream checks again when it decides. */
-  private async quote(origin: Origin, agent: Agent, spender: Required<Spender>, request: HoldRequest): Promise<Quote> {
+  private async quote(
+    origin: Origin,
+    agent: Agent,
+    spender: Required<Spender>,
+    request: HoldRequest,
+    freshness: Freshness,
+  ): Promise<Quote> {
     const { key, activity, run } = spender;
     const [plan, prices] = await Promise.all([
-      this.caps.planFor(agent, activity, run, 'latest'),
-      request.cents === undefined ? this.prices.priceListFor(agent, 'latest') : undefined,
+      this.caps.planFor(agent, activity, run, freshness),
+      request.cents === undefined ? this.prices.priceListFor(agent, freshness) : undefined,
     ]);
     for (const { pool } of plan.pools) await this.pools.endExpiredReservations(key.workspaceId, pool, origin);
 
-    const usages = await this.caps.usagesOf(plan, spender, this.clock.now(), 'latest');
+    const usages = await this.caps.usagesOf(plan, spender, this.clock.now(), freshness);
     return { plan, spender, size: sizeHold(request, prices?.(request.modelId ?? run.modelId, request), usages) };
   }
 
   private async reserveAndGrant(
-    { id: requestId, origin }: RequestAttempt,
+    caller: Caller,
+    claiming: Promise<RequestAttempt>,
     agent: Agent,
-    runId: string,
     { modelId, tags, version, ttlSeconds = DEFAULT_TTL_SECONDS }: HoldRequest,
     { plan, spender, size }: Quote,
   ): Promise<Hold> {
     const wanted = {
       ...size,
-      runId,
+      runId: spender.run.id,
       expiresAt: new Date(this.clock.now().getTime() + ttlSeconds * 1000).toISOString(),
       modelId: modelId ?? null,
       budgetPolicyId: plan.terms.policy?.id ?? null,
       pools: plan.pools.map(({ pool }) => pool),
       reservationId: this.ids.next(),
-      requestId,
     };
-    const { reservationId: id, cents, expiresAt } = wanted;
-    const undo = (): Promise<void> => this.pools.endReservations(id, wanted.pools, spender, origin).catch(ignoreOutage);
+    const { reservationId: id, runId, cents, expiresAt } = wanted;
+    const undo = (): Promise<void> => this.pools.endReservations(id, wanted.pools, spender, caller).catch(ignoreOutage);
     const context = { terms: plan.terms, silenceTimeoutMinutes: agent.definition.silenceTimeoutMinutes };
+    const reserve = async (): Promise<void> => {
+      for (const { pool, caps } of plan.pools)
+        await this.pools.reserve({ id, agentId: agent.id, pool, cents, expiresAt }, caps, spender, caller);
+    };
 
     try {
-      for (const { pool, caps } of plan.pools)
-        await this.pools.reserve({ id, agentId: agent.id, pool, cents, expiresAt }, caps, spender, origin);
+      // Side by side, the claim and a reservation share one sync to disk. Both must end before anything is undone.
+      const reserving = reserve();
+      await Promise.allSettled([claiming, reserving]);
+      const [{ id: requestId, origin }] = await Promise.all([claiming, reserving]);
       const { result } = await this.streams.execute(activityStream, spender.key, origin, {
         load: this.stops.unlessEmergency(agent.workspaceId, await this.runIndex.prepareLookup(spender.key, runId)),
         decide: (activity, { now, revision }, known) =>
           grantHold(
             activity,
             { ...context, known, now, revision },
-            { hold: wanted, caps: plan.own, facts: { tags, version } },
+            { hold: { ...wanted, requestId }, caps: plan.own, facts: { tags, version } },
           ),
       });
       if (result.hold.reservationId !== id) await undo();

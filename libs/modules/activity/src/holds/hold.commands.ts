@@ -47,10 +47,12 @@ export class HoldCommands {
 
   @Handles(CreateHold)
   async createHold({ caller, ref, runId, request }: CreateHold): Promise<NewHold> {
-    const agent = await this.agents.findLatest(caller, ref);
+    const freshness = await this.streams.upToDateFreshness();
+    const agent = await this.agents.findWith(freshness, caller, ref);
     assertValidHoldRequest(request, agent);
+    const hold = await this.granter.grant(caller, agent, runId, request, freshness);
     // Every cause to stop refuses a hold, so one that is granted always says to go on.
-    return { ...holdView(agent.id, await this.granter.grant(caller, agent, runId, request)), directive: CONTINUE };
+    return { ...holdView(agent.id, hold), directive: CONTINUE };
   }
 
   @Handles(SettleHold)

@@ -122,6 +122,11 @@ export class EventStoreLog extends EventLog {
     });
   }
 
+  /** The server may hold other installations' events too, so finding our last one can take a long scan. */
+  lastPosition(): Promise<undefined> {
+    return Promise.resolve(undefined);
+  }
+
   async *subscribe(after: Position | undefined, signal: AbortSignal): AsyncGenerator<RecordedEvent> {
     const { client, callOptions } = this.connection;
     const attempt: CallAttempt = {};

@@ -15,7 +15,7 @@ import {
 } from '../event-log';
 import { openEventsFile } from './sqlite-file';
 import { SqliteThread } from './sqlite-thread';
-import type { Read, Row } from './sqlite-worker';
+import type { Read, Row, Rows } from './sqlite-worker';
 import { parsedEvent, unparsedEvent, type ParseEvent } from './stored-text';
 
 /** How soon a subscription sees what another process appended. */
@@ -33,7 +33,8 @@ export class SqliteLog extends EventLog {
   private readonly reader: SqliteThread;
   private readonly writer: SqliteThread;
   private readonly appended = new Notifier();
-  private commits = 0;
+  /** The rows of this process's latest commit, which a subscription that keeps up need not read back. */
+  private committed: Row[] = [];
 
   /** The appends of one turn of the event loop share a transaction, and so one sync to disk. */
   private readonly appends = new DataLoader((group: readonly EncodedAppend[]) => this.commit([...group]), EACH_TURN);
@@ -41,6 +42,11 @@ export class SqliteLog extends EventLog {
     ...EACH_TURN,
     maxBatchSize: READS_AT_ONCE,
   });
+
+  private readonly lastRows = new DataLoader(
+    async (askers: readonly unknown[]) => Array<number | null>(askers.length).fill(await this.reader.call('lastRow')),
+    EACH_TURN,
+  );
 
   /** With `isLazy`, a subscription's events are parsed only if they are used. */
   constructor(
@@ -77,18 +83,27 @@ export class SqliteLog extends EventLog {
     return events.find((event) => event.position === position);
   }
 
+  async lastPosition(): Promise<Position | undefined> {
+    const row = await this.lastRows.load('last');
+    return row === null ? undefined : toPosition(row);
+  }
+
   async *subscribe(after: Position | undefined, signal: AbortSignal): AsyncGenerator<RecordedEvent> {
     for (let cursor = after; !signal.aborted;) {
-      const [{ commits }, from] = [this, cursor === undefined ? 0 : rowAt(cursor) + 1];
-      const page: Read = { query: 'all', parameters: [from], limit: SUBSCRIPTION_PAGE };
-      const { events, more } = await this.read(page, this.isLazy ? unparsedEvent : parsedEvent);
+      const [{ committed }, from] = [this, cursor === undefined ? 0 : rowAt(cursor) + 1];
+      const page =
+        committed[0]?.[0] === from
+          ? { rows: committed, more: false }
+          : await this.reads.load({ query: 'all', parameters: [from], limit: SUBSCRIPTION_PAGE });
+      const { events, more } = await parse(page, this.isLazy ? unparsedEvent : parsedEvent);
       cursor = events.at(-1)?.position ?? cursor;
       yield* events;
-      if (!more && commits === this.commits) await this.appended.wait(POLL_MS, signal);
+      if (!more && committed === this.committed) await this.appended.wait(POLL_MS, signal);
     }
   }
 
   truncate(stream: string, before: number): Promise<void> {
+    this.committed = [];
     return this.writer.call('truncate', { stream, before });
   }
 
@@ -105,28 +120,43 @@ export class SqliteLog extends EventLog {
 
   private async commit(appends: EncodedAppend[]): Promise<(number | null)[]> {
     const rows = await this.writer.call('append', appends);
-    this.commits++;
+    const stored = appends.flatMap((append, index) => rowsOf(append, rows[index] ?? null));
+    // A repeated append gets its old rows, which would break the sequence.
+    this.committed = stored.every(([row], index) => row === (stored[0] as Row)[0] + index) ? stored : [];
     this.appended.notify();
     return rows;
   }
 
-  private async read(read: Read, parse: ParseEvent = parsedEvent): Promise<Slice> {
-    const { rows, more } = await this.reads.load(read);
-    const events: RecordedEvent[] = [];
-    for (const row of rows) {
-      // Parsing a long page at once would hold up other requests.
-      const turn = events.length % 100 === 99 ? yieldIfBusy() : undefined;
-      if (turn) await turn;
-      events.push(toEvent(row, parse));
-    }
-    return { events, more };
+  private async read(read: Read): Promise<Slice> {
+    return parse(await this.reads.load(read), parsedEvent);
   }
+}
+
+async function parse({ rows, more }: Rows, parseEvent: ParseEvent): Promise<Slice> {
+  const events: RecordedEvent[] = [];
+  for (const [row, stream, revision, id, type, data, metadata] of rows) {
+    // Parsing a long page at once would hold up other requests.
+    const turn = events.length % 100 === 99 ? yieldIfBusy() : undefined;
+    if (turn) await turn;
+    events.push(parseEvent({ stream, revision, id, type, position: toPosition(row), data, metadata }));
+  }
+  return { events, more };
+}
+
+function rowsOf({ stream, expectedRevision, events }: EncodedAppend, lastRow: number | null): Row[] {
+  if (lastRow === null) return [];
+  const firstRow = lastRow - events.length + 1;
+  return events.map(({ id, type, data, metadata }, at) => [
+    firstRow + at,
+    stream,
+    expectedRevision + 1 + at,
+    id,
+    type,
+    data,
+    metadata,
+  ]);
 }
 
 function rowAt(position: Position): number {
   return Number(parsePosition(position).commit);
-}
-
-function toEvent([row, stream, revision, id, type, data, metadata]: Row, parse: ParseEvent): RecordedEvent {
-  return parse({ stream, revision, id, type, position: toPosition(row), data, metadata });
 }

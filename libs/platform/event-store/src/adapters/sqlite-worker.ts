@@ -15,6 +15,7 @@ const QUERIES = {
   ...READS,
   insert: 'INSERT INTO events (stream, revision, id, type, data, metadata) VALUES (?, ?, ?, ?, ?, ?)',
   lastRevision: 'SELECT max(revision) FROM events WHERE stream = ?',
+  lastRow: 'SELECT max(position) FROM events',
   ids: 'SELECT id, position FROM events WHERE stream = ? AND revision > ? ORDER BY revision LIMIT ?',
   truncate: 'DELETE FROM events WHERE stream = ? AND revision < ?',
 };
@@ -58,6 +59,10 @@ export function append(appends: EncodedAppend[]): Answer<(number | null)[]> {
 
 export function read(reads: Read[]): Answer<Rows[]> {
   return attempt(() => reads.map(readRows));
+}
+
+export function lastRow(): Answer<number | null> {
+  return attempt(() => sql.lastRow.pluck().get() as number | null);
 }
 
 export function truncate({ stream, before }: { stream: string; before: number }): Answer<void> {

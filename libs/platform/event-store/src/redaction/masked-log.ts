@@ -40,6 +40,10 @@ export class MaskedLog extends EventLog {
     return this.log.truncate(stream, before);
   }
 
+  lastPosition(): Promise<Position | undefined> {
+    return this.log.lastPosition();
+  }
+
   probe(): Promise<void> {
     return this.log.probe();
   }

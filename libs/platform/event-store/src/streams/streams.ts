@@ -12,6 +12,9 @@ import { StreamWriter, type WriterServices } from './stream-writer';
 /** Cached states are served this long without a subscription. Any longer, and a revoked token could keep working. */
 const MAX_DISCONNECTED_MS = 30_000;
 
+/** After this, reading the streams is likely to be quicker. */
+const SUBSCRIPTION_WAIT_MS = 2;
+
 interface Entry<State, E extends DomainEvent> {
   cached: CachedStream<State, E>;
   writer: StreamWriter<State, E>;
@@ -75,6 +78,16 @@ export class Streams {
   /** The state from the log. It has every write that any process has acknowledged. */
   async latest<State, E extends DomainEvent>(kind: StreamDefinition<State, E>, key: StreamKey): Promise<State> {
     return (await this.withEntry(kind, key, ({ cached }) => cached.latest())).state;
+  }
+
+  /**
+   * The cheaper freshness that still shows every write which any process has acknowledged so far. If the subscription
+   * is at the end of the log, that is `cached`, and one read stands in for a read of each stream.
+   */
+  async upToDateFreshness(): Promise<Freshness> {
+    const { log, subscription } = this.services;
+    const end = await log.lastPosition();
+    return end !== undefined && (await subscription.waitUntilReached(end, SUBSCRIPTION_WAIT_MS)) ? 'cached' : 'latest';
   }
 
   /** The cached state, unless the stream has gone on past a position, which the subscription must have reached. */
