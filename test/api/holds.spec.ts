@@ -84,6 +84,20 @@ it('grants one hold to all tries of a request, also once the cap is used up', as
   expect([...others, await again()]).toEqual(times(6, () => first));
 });
 
+it('grants one hold to all tries of a named call while it is open, also once the cap is used up', async () => {
+  const { id } = await ok(admin.post('budget-policies', { monthlyBudgetCents: 1000, scope: 'pooled' }));
+  await ok(admin.patch('agents/@scout', { budgetPolicyId: id }));
+  const again = (runId = 'r') => ok(hold({ cents: 10, callId: 'c' }, runId));
+  const [first, ...others] = await Promise.all(times(6, () => again()));
+  expect((await budget()).caps).toMatchObject([{ heldCents: 10 }, { setBy: 'pool', heldCents: 10 }]);
+
+  expect((await again('another-run')).id).not.toBe(first.id);
+  await ok(hold({ cents: 80 }));
+  expect([...others, await again()]).toEqual(times(6, () => first));
+  await ok(settle(first, { costCents: 0 }));
+  expect((await again()).id).not.toBe(first.id);
+});
+
 it('refuses bad requests, and ids that it never gave to that run', async () => {
   const open = await ok(hold({ cents: 1 }));
   await itself.report(scout, 'other', {});

@@ -29,6 +29,15 @@ it('dispatches one run for each call, however many replies are lost', async () =
   expect([keys().length, new Set(keys()).size]).toEqual([4, 2]);
 });
 
+it('takes one hold for each call, however many replies are lost', async () => {
+  const { id } = await rig.admin.createAgent();
+  rig.proxy.faults = [loseReply, loseReply];
+  const hold = () => rig.client.createHold({ id, runId: 'r', body: { cents: 1 } });
+  const holds = [await hold(), await hold()];
+  expect(await rig.admin.list(`agents/${id}/holds`)).toMatchObject(holds.map((each) => ({ id: each.id })));
+  expect(keys()).toEqual(Array(4).fill(undefined));
+});
+
 it("takes the caller's key, which outlives the client", async () => {
   const create = () => rig.connect().createAgent(SCOUT, { idempotencyKey: 'onboard-scout' });
   expect(await create()).toEqual(await create());

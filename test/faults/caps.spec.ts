@@ -179,12 +179,10 @@ describe.each(STORES)('on %s', (_, Store) => {
 
     async function callUntilRefused(run) {
       for (;;) {
-        const hold = await send(
-          'POST',
-          run.path,
-          { cents: HOLD_CENTS, ttlSeconds: 40 },
-          { 'idempotency-key': unique('k') },
-        );
+        const [body, name] = [{ cents: HOLD_CENTS, ttlSeconds: 40 }, unique('k')];
+        const hold = await (random(2)
+          ? send('POST', run.path, { ...body, callId: name })
+          : send('POST', run.path, body, { 'idempotency-key': name }));
         if (hold.status !== 201) return hold.status;
         const costCents = HOLD_CENTS - random(3);
         ledger.add(run, costCents);

@@ -11,6 +11,8 @@ interface Route {
   method: string;
   path: string;
   repeatable?: boolean;
+  /** Its body names the request, so that a repeat has no further effect. */
+  isNamed?: boolean;
   /** The response is not JSON. */
   isText?: boolean;
 }
@@ -30,6 +32,9 @@ export interface Reply<Body = unknown> {
 
 type ReadResponse<T> = (response: Response) => Promise<T>;
 
+/** A `callId` makes a hold safe to retry without an Idempotency-Key, which costs the server one more append. */
+const NAMED_HOLD: Route = { ...ROUTES.createHold, repeatable: false, isNamed: true };
+
 export class Transport {
   readonly url: string;
   readonly retries: number;
@@ -43,7 +48,9 @@ export class Transport {
 
   /** An attempt succeeds only once the whole body has arrived. */
   send<Body>(id: OperationId, input: object = {}, call: SendOptions = {}): Promise<Reply<Body>> {
-    return this.watchers.observe(id, input, this.request(ROUTES[id], input, call, readWhole<Body>));
+    const isUnkeyedHold = id === 'createHold' && call.idempotencyKey === undefined;
+    const [route, sent] = isUnkeyedHold ? [NAMED_HOLD, withCallId(input)] : [ROUTES[id], input];
+    return this.watchers.observe(id, input, this.request(route, sent, call, readWhole<Body>));
   }
 
   /** Resolves when the headers arrive, leaving the body unread. */
@@ -58,7 +65,7 @@ export class Transport {
     const request = (position?: string): Promise<T> =>
       withRetries(() => this.attempt(route, input, { ...call, idempotencyKey }, position, read), {
         retries: Math.min(call.retries ?? retries, retries),
-        isSafe: route.method !== 'post' || idempotencyKey !== undefined,
+        isSafe: route.method !== 'post' || idempotencyKey !== undefined || route.isNamed === true,
         signal: call.signal,
       });
     const position = this.position.latest;
@@ -109,6 +116,10 @@ export class Transport {
       clearTimeout(timer);
     }
   }
+}
+
+function withCallId({ body, ...parameters }: { body?: { callId?: string } }): object {
+  return { ...parameters, body: { ...body, callId: body?.callId ?? newIdempotencyKey() } };
 }
 
 async function readWhole<Body>(response: Response): Promise<Reply<Body>> {

@@ -20,7 +20,7 @@ import type { HeldLease } from './lease-holder';
 import { withMongoTimeout } from './mongo';
 import { PartitionCheckpoint } from './partition-checkpoint';
 
-const REFRESH_MS = 500;
+const REFRESH_MS = 1_000;
 
 /** How often to look again while waiting for other partitions, or for indexes. */
 const REBUILD_POLL_MS = 50;

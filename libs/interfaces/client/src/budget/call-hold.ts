@@ -32,13 +32,10 @@ export async function takeHold(
   signal: AbortSignal | undefined,
 ): Promise<CallHold> {
   const { id, tags, version, ttlSeconds, runId = newIdempotencyKey() } = options;
-  const [input, idempotencyKey] = [
-    { id, runId, body: { ...worstCase, tags, version, ttlSeconds } },
-    newIdempotencyKey(),
-  ];
+  const input = { id, runId, body: { ...worstCase, tags, version, ttlSeconds, callId: newIdempotencyKey() } };
   const granted = await repeatWhile(
     (error) => isWaitingForHolds(error) && !signal?.aborted,
-    () => transport.send<Schemas['GrantedHold']>('createHold', input, { idempotencyKey }),
+    () => transport.send<Schemas['GrantedHold']>('createHold', input),
   );
   const hold = callHold(transport, options, granted.body);
   if (signal?.aborted) await hold.settle(NOTHING_USED, 'error');

@@ -58,7 +58,9 @@ export class HoldGranter {
     assertNotHalted(agent, run);
 
     const retry = (await this.idempotency.isRetry(caller)) ? await this.idempotency.begin(caller) : undefined;
-    const earlier = retry?.claim && (await this.finder.grantedTo(key, retry.claim));
+    const earlier = retry?.claim
+      ? await this.finder.grantedTo(key, retry.claim)
+      : activity.holds.find(({ requestId }) => requestId === callKey(caller, runId, request));
     if (earlier) return earlier;
 
     // The quote comes before the key is claimed, so that a caller who waits for room adds nothing to the log.
@@ -91,7 +93,7 @@ export class HoldGranter {
     caller: Caller,
     claiming: Promise<RequestAttempt>,
     agent: Agent,
-    { modelId, tags, version, ttlSeconds = DEFAULT_TTL_SECONDS }: HoldRequest,
+    { callId, modelId, tags, version, ttlSeconds = DEFAULT_TTL_SECONDS }: HoldRequest,
     { plan, spender, size }: Quote,
   ): Promise<Hold> {
     const wanted = {
@@ -115,7 +117,8 @@ export class HoldGranter {
       // Side by side, the claim and a reservation share one sync to disk. Both must end before anything is undone.
       const reserving = reserve();
       await Promise.allSettled([claiming, reserving]);
-      const [{ id: requestId, origin }] = await Promise.all([claiming, reserving]);
+      const [{ id: attemptId, origin }] = await Promise.all([claiming, reserving]);
+      const requestId = callKey(caller, runId, { callId }) ?? attemptId;
       const { result } = await this.streams.execute(activityStream, spender.key, origin, {
         load: this.stops.unlessEmergency(agent.workspaceId, await this.runIndex.prepareLookup(spender.key, runId)),
         decide: (activity, { now, revision }, known) =>
@@ -134,4 +137,9 @@ export class HoldGranter {
       throw error;
     }
   }
+}
+
+/** What tells a retry that has a `callId`. An Idempotency-Key goes before it. */
+function callKey({ idempotency }: Caller, runId: string, { callId }: HoldRequest): string | undefined {
+  return idempotency || callId === undefined ? undefined : `${runId}:${callId}`;
 }

@@ -6,6 +6,7 @@ import { HOW_TO_PRICE, worstCaseOf, type Price } from '../prices/price';
 import type { Hold } from './hold.events';
 
 export interface HoldRequest {
+  callId?: string;
   cents?: number;
   modelId?: string;
   inputTokens?: number;

@@ -23,6 +23,8 @@ class HoldPath extends RunPath {
 }
 
 class HoldFields implements HoldRequest {
+  @Text(ID, { ...optional, description: 'Your name for this call. A repeat gets the same hold, while that is open.' })
+  callId?: string;
   @Decimal(COST, { ...optional, description: 'The most that the call can cost. Give this, or the token counts.' })
   cents?: number;
   @Text(singleLine(200), {
