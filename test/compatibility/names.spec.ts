@@ -38,8 +38,8 @@ async function storedNames(muster) {
       ...keyPaths(metadata, 'envelope metadata'),
       ...(metadata.actor?.kind === 'system' ? [`system actor ${metadata.actor.id}`] : []),
     ]),
-    ...(await db.collection('leases').distinct('_id')).map((id) => `lease ${id.replace(/\.v\d+$/, '')}`),
-    ...collections.map(({ name }) => `collection ${name.replace(/\.v\d+\.\w+/, '')}`),
+    ...(await db.collection('leases').distinct('_id')).map((id) => `lease ${id.replace(/\.v\d.*/, '')}`),
+    ...collections.map(({ name }) => `collection ${name.replace(/\.v\d\w*\.\w+/, '')}`),
   ];
 }
 

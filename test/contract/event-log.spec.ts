@@ -184,7 +184,8 @@ describe.each(STORES)('%s', (_, Store) => {
         const [position] = await Promise.all([(revision % 6 === 0 ? other : log).append(mine), repeat]);
         expect([undefined, position]).toContain(await log.lastPosition());
       }
-      expect(await seen).toEqual(await read({ from: 1 }));
+      const estimated = (each) => ({ ...each, bytes: expect.any(Number) });
+      expect(await seen).toEqual((await read({ from: 1 })).map(estimated));
     });
 
     it("gives what follows a position, old and then new, also another connection's", async () => {

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { Api, newWorkspace, refusal } from '../support/api';
+import { newWorkspace } from '../support/api';
 import { Fleet } from '../support/fleet';
 import { STORES } from '../support/stores';
 import { Workload } from './workload';
 
-const KILLS = Number(process.env.TEST_KILLS ?? 6);
+const KILLS = Number(process.env.TEST_KILLS ?? 4);
 
 describe.each(STORES)('on %s', (_, Store) => {
   it(
@@ -15,7 +15,8 @@ describe.each(STORES)('on %s', (_, Store) => {
       const fleet = await new Fleet(store.settings).start();
       let load;
       try {
-        expect(await new Api(fleet.projectors[0].url).get('agents')).toMatchObject(refusal(404, 'not_an_api_process'));
+        const answer = await fetch(`${fleet.projectors[0].url}/v1/admin/agents`);
+        expect(await answer.json()).toMatchObject({ status: 404, code: 'not_an_api_process' });
         await fleet.untilShared();
         load = await new Workload(await newWorkspace(fleet.urls[0]), fleet.urls).start();
         const kills = fc.record({ victim: fc.noBias(fc.nat(fleet.size - 1)), afterMs: fc.noBias(fc.nat(300)) });

@@ -31,7 +31,7 @@ export * from './origin/origin.events';
 export * from './orphans/orphan-finder.service';
 export * from './profile/profile-text';
 export * from './registry/agent-doc.projection';
-export * from './registry/listed-agents';
+export * from './registry/listed-agents.service';
 export * from './registry/past-agents.service';
 export * from './registry/past-lists.service';
 export * from './registry/registry.projection';

@@ -67,7 +67,10 @@ export class ProjectorRunner {
     while (performance.now() < until && !ended.aborted) {
       const [before, { position: head }] = [progress.live.events, subscription.head];
       const worked = [await this.advance(progress, 'live'), await this.advance(progress, 'next')].includes(true);
-      if (await withMongoTimeout(this.generations.takeNextStep(progress))) return batchDelay.committed.notify();
+      if (await withMongoTimeout(this.generations.takeNextStep(progress))) {
+        batchDelay.committed.notify();
+        return;
+      }
 
       const isAtHead = positionOf(progress.live) >= head;
       this.hasCaughtUp ||= isAtHead;

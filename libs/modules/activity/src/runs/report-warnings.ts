@@ -7,7 +7,7 @@ import { MAX_ERROR_CHARS, MAX_TAGS, truncateError, type RunReport } from './run-
 
 // These are warnings, because refusing a report would lose its cost.
 
-export function isUnknownVersion(version: number | undefined, latestVersion: number): version is number {
+export function isUnknownVersion(version: number | undefined, latestVersion: number): boolean {
   return version !== undefined && (version < 1 || version > latestVersion);
 }
 

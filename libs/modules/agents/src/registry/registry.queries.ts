@@ -15,7 +15,7 @@ import { LONG_TEXTS, skillSlug } from '../definition/definition';
 import type { LifecycleStatus } from '../lifecycle/lifecycle';
 import type { AgentTarget } from '../target-agent.decorator';
 import { statusFilter, visibleTo } from './agent-doc.projection';
-import { ListedAgents } from './listed-agents';
+import { ListedAgents } from './listed-agents.service';
 import { PastAgents } from './past-agents.service';
 import { PastLists } from './past-lists.service';
 import { RegistryProjection, searchText, SETTING_FIELDS, type RegistryDoc } from './registry.projection';
