@@ -6,7 +6,7 @@ type Rebuild = NonNullable<Schemas['ProjectionStatus']['rebuild']>;
 /** Words for a rebuild's progress. The time left comes from the pace since `first`, which was seen `elapsedMs` ago. */
 export function describeRebuild(first: Pick<Rebuild, 'percent'>, now: Rebuild, elapsedMs: number): string {
   const events = `${now.events.toLocaleString('en')} events`;
-  if (now.isIndexing) return `${progressBar(1)} ${events}, now building indexes`;
+  if (now.isIndexing) return `${progressBar(1)} ${events}, indexing`;
   const gained = now.percent - first.percent;
   const left = gained > 0 ? `, about ${duration((elapsedMs * (100 - now.percent)) / gained)} left` : '';
   return `${progressBar(now.percent / 100)} ${events}${left}`;

@@ -2,7 +2,7 @@ import { printable } from './terminal';
 
 export type ReportProgress = (step: string) => void;
 
-const BAR_WIDTH = 20;
+const BAR_WIDTH = 30;
 
 const ERASE_LINE = '\r\x1b[K';
 

@@ -108,7 +108,9 @@ function NoSuchAgent({ wasShown }: { wasShown: boolean }): ReactNode {
 }
 
 function Editor({ agent }: { agent: Agent }): ReactNode {
-  const { tab = 'identity' } = useParams();
+  const { tab: asked = 'identity' } = useParams();
+  // Not a redirect, which would cancel the move to the list that follows a deletion.
+  const tab = agent.deletedAt && TABS[asked]?.endsWithAgent ? 'identity' : asked;
   const { permissions } = useSession().workspace;
   const asOfSearch = useAsOfSearch();
   const draft = useDraft(agent);
