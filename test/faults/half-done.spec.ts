@@ -93,7 +93,9 @@ describe.each(STORES)('on %s', (_, Store) => {
 
       await ok(admin.patch(`agents/${id}`, { title: 'Moved on' }));
       await untilQuiet(admin.url);
-      const checkpoints = () => withMongo(settings.MONGODB_URL, (db) => db.collection('projections').find().toArray());
+      // An epoch may rise, since the resumed process takes its share of the partitions anew.
+      const checkpoints = () =>
+        withMongo(settings.MONGODB_URL, (db) => db.collection('projections').find().project({ epoch: 0 }).toArray());
       const before = [await readModelsIn(settings.MONGODB_URL), await checkpoints()];
 
       frozen.signal('SIGCONT');

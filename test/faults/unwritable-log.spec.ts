@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sleep } from '@muster/async';
 import { Unavailable } from '@muster/domain';
 import { logUnavailable } from '@muster/event-store';
@@ -119,11 +120,13 @@ describe.each(STORES)('on %s', (_, Store) => {
     ]);
 
     failing = ({ events }) => events[0].data.changes?.name === 'n0';
-    expect(await outcomes(times(3, (index) => run(() => rename(`n${index}`))))).toEqual([
-      'rejected',
-      'fulfilled',
-      'fulfilled',
-    ]);
+    // Commands that are given together would share the append, so these join the queue while the first is decided.
+    let queued;
+    const first = run(() => {
+      queued ??= outcomes([run(() => rename('n1')), run(() => rename('n2'))]);
+      return rename('n0');
+    });
+    expect([...(await outcomes([first])), ...(await queued)]).toEqual(['rejected', 'fulfilled', 'fulfilled']);
   });
 
   it('never lets a command that was answered with 503 undo a later write', async () => {
@@ -140,7 +143,9 @@ describe.each(STORES)('on %s', (_, Store) => {
 
     failing = ({ events }) => events[0].data.changes?.name === 'failed';
     // The first fails late, so that the second is answered while its own try still has time.
-    const answers = await Promise.allSettled([rename('failed', sleep(3_000)), rename('overdue', gate)]);
+    const first = rename('failed', sleep(3_000));
+    await nextTurn();
+    const answers = await Promise.allSettled([first, rename('overdue', gate)]);
     expect(answers.map(({ status }) => status)).toEqual(['rejected', 'rejected']);
     await rename('acknowledged');
     open();
