@@ -38,6 +38,7 @@ describe.each(STORES)('on %s', (_, Store) => {
     for (let wave = 0; wave < 20; wave++) await Promise.all(times(50, (index) => report(`r${wave}-${index}`)));
     // The feed answers 503 until the subscription has caught up with such a burst.
     await eventually(() => admin.read('/v1/events?after=now'), 60_000);
+    muster.platform.subscription.dropBuffer();
   }
 
   it('reads history for one stream of a workspace at a time, in small batches, however many are open', async () => {
