@@ -118,8 +118,15 @@ export async function openPlatform(settings: Settings, options: StartOptions, te
     snapshots,
     idempotency: new Idempotency(streams, reader, keyring, ids),
     projections: new Projections({
-      ...{ settings, db, subscription, acknowledged },
-      ...{ catalogue, reader, redactions, clock, logger },
+      settings,
+      db,
+      subscription,
+      acknowledged,
+      catalogue,
+      reader,
+      redactions,
+      clock,
+      logger,
     }),
   };
 }

@@ -58,9 +58,10 @@ export class HoldGranter {
     assertNotHalted(agent, run);
 
     const retry = (await this.idempotency.isRetry(caller)) ? await this.idempotency.begin(caller) : undefined;
+    const call = callKey(caller, runId, request);
     const earlier = retry?.claim
       ? await this.finder.grantedTo(key, retry.claim)
-      : activity.holds.find(({ requestId }) => requestId === callKey(caller, runId, request));
+      : activity.holds.find(({ requestId }) => requestId === call);
     if (earlier) return earlier;
 
     // The quote comes before the key is claimed, so that a caller who waits for room adds nothing to the log.
