@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { CatchUpReader } from './catch-up-reader';
+import { CatchUpReader, MAX_WAIT_FOR_OTHERS_MS } from './catch-up-reader';
 
-describe('a convoy', () => {
+describe('readers that are catching up', () => {
   const { signal } = new AbortController();
   let subscription, catchUpReader, log;
 
@@ -36,13 +36,20 @@ describe('a convoy', () => {
     expect(subscription.readAfter.mock.calls.map(([position]) => position)).toEqual([undefined, 'a', 'b', 'c']);
   });
 
+  it('does not read a page again for a follower that comes a little late', async () => {
+    await next(undefined);
+    await next('a');
+    expect(await follow(0)).toBe('abcd');
+    expect(subscription.readAfter.mock.calls.map(([position]) => position)).toEqual([undefined, 'a', 'b', 'c']);
+  });
+
   it('goes on without a follower that fails, or hangs', async () => {
     jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick'] });
     void next(undefined, () => new Promise(() => {}));
     const failing = next(undefined, () => Promise.reject(new Error('Cannot project.')));
     const following = follow(0);
     await expect(failing).rejects.toThrow('Cannot project.');
-    await jest.advanceTimersByTimeAsync(2_000);
+    await jest.advanceTimersByTimeAsync(MAX_WAIT_FOR_OTHERS_MS);
     expect(await following).toBe('abcd');
   });
 

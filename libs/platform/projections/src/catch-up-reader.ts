@@ -6,7 +6,10 @@ import { LRUCache } from 'lru-cache';
 export const PAGE_EVENTS = 4_000;
 
 /** A projection that takes this much longer over a page than the others goes on to read by itself. */
-const MAX_WAIT_FOR_OTHERS_MS = 2_000;
+export const MAX_WAIT_FOR_OTHERS_MS = 10_000;
+
+/** The page in hand, the one read ahead, and two for a reader that has fallen behind. */
+const KEPT_PAGES = 4;
 
 interface Page {
   events: Promise<RecordedEvent[]>;
@@ -16,11 +19,10 @@ interface Page {
 
 /** Lets projections and reactors that are catching up share one read of the log, as after the loss of MongoDB. */
 export class CatchUpReader {
-  private readonly pages = new Map<Position | undefined, Page>();
-
-  private readonly ahead = new LRUCache<Position, Promise<RecordedEvent[]>>({
-    max: 3,
-    ttl: 5 * MAX_WAIT_FOR_OTHERS_MS,
+  /** By the position that each follows. */
+  private readonly pages = new LRUCache<Position, Page>({
+    max: KEPT_PAGES,
+    ttl: 2 * MAX_WAIT_FOR_OTHERS_MS,
     ttlAutopurge: true,
   });
 
@@ -30,7 +32,6 @@ export class CatchUpReader {
 
   clear(): void {
     this.pages.clear();
-    this.ahead.clear();
   }
 
   async withNext<T>(
@@ -40,41 +41,31 @@ export class CatchUpReader {
   ): Promise<T> {
     if (this.subscription.isBuffered(position)) return work(await this.subscription.readAfter(position, PAGE_EVENTS));
 
-    const page = this.join(position);
-    const result = await page.events.then(work).finally(() => this.leave(position, page));
+    const page = this.pageAfter(position);
+    page.readers++;
+    const result = await this.workOn(page, work).finally(() => {
+      if (--page.readers === 0) page.finished.notify();
+    });
     if (page.readers > 0) await page.finished.wait(MAX_WAIT_FOR_OTHERS_MS, ended);
     return result;
   }
 
-  private join(position: Position | undefined): Page {
-    const page = this.pages.get(position) ?? {
-      events: this.read(position),
-      readers: 0,
-      finished: new Notifier(),
-    };
-    this.pages.set(position, page);
-    page.readers++;
-    return page;
-  }
-
-  private leave(position: Position | undefined, page: Page): void {
-    if (--page.readers > 0) return;
-    this.pages.delete(position);
-    page.finished.notify();
-  }
-
-  private async read(position: Position | undefined): Promise<RecordedEvent[]> {
-    const early = this.ahead.get(position ?? '');
-    this.ahead.delete(position ?? '');
-    const events = await (early ?? this.subscription.readAfter(position, PAGE_EVENTS));
+  /** Reads the next page meanwhile. */
+  private async workOn<T>(page: Page, work: (events: RecordedEvent[]) => Promise<T>): Promise<T> {
+    const events = await page.events;
     const next = events.at(-1)?.position;
-    if (next !== undefined && !this.subscription.isBuffered(next)) this.readAhead(next);
-    return events;
+    if (next !== undefined && !this.subscription.isBuffered(next)) this.pageAfter(next);
+    return work(events);
   }
 
-  private readAhead(position: Position): void {
+  private pageAfter(position: Position | undefined): Page {
+    const key = position ?? '';
+    const kept = this.pages.get(key);
+    if (kept) return kept;
     const events = nextTurn().then(() => this.subscription.readAfter(position, PAGE_EVENTS));
-    this.ahead.set(position, events);
-    events.catch(() => this.ahead.delete(position));
+    events.catch(() => this.pages.delete(key));
+    const page = { events, readers: 0, finished: new Notifier() };
+    this.pages.set(key, page);
+    return page;
   }
 }

@@ -1,27 +1,21 @@
 import type { LogSubscription } from '@muster/event-store';
 import type { Collection, Db } from 'mongodb';
-import { following, newGeneration, type Generation, type Partitions, type Progress } from './generation';
-import { isDuplicateKey } from './mongo';
+import type { CheckpointDoc, CheckpointDocs } from './checkpoint-docs';
+import { bulkLoadEnd, following, newGeneration, type Generation, type Partitions, type Progress } from './generation';
+import { isDuplicateKey, withMongoTimeout } from './mongo';
 import type { AnyProjection, DocumentWithId } from './projection';
-
-export interface CheckpointDoc extends Progress {
-  _id: string;
-  epoch: number;
-  // Only the first partition's document has these.
-  name?: string;
-  version?: number;
-  retired?: { id: string; at: Date }[];
-}
 
 /** A projection's generations and their collections. Each partition moves its own `PartitionCheckpoint`. */
 export class CheckpointStore {
   readonly id: string;
   /** By partition: the id of its checkpoint, which is also the name of its lease. */
   readonly partitionIds: string[];
+  readonly db: Db;
   readonly docs: Collection<CheckpointDoc>;
+  private creating?: Promise<void>;
 
   constructor(
-    readonly db: Db,
+    private readonly all: CheckpointDocs,
     readonly projection: Pick<AnyProjection, 'name' | 'version' | 'indexes'>,
     partitions: number,
     private readonly subscription: LogSubscription,
@@ -29,13 +23,13 @@ export class CheckpointStore {
     // The number of partitions is in the id, so that another number builds beside this one, as a version does.
     this.id = `${projection.name}.v${projection.version}${partitions > 1 ? `p${partitions}` : ''}`;
     this.partitionIds = Array.from({ length: partitions }, (_, index) => (index ? `${this.id}/${index}` : this.id));
-    this.docs = db.collection('projections');
+    this.db = all.db;
+    this.docs = all.collection;
   }
 
   /** By partition. */
-  async readDocs(): Promise<(CheckpointDoc | undefined)[]> {
-    const docs = await this.docs.find({ _id: { $in: this.partitionIds } }).toArray();
-    return this.partitionIds.map((id) => docs.find(({ _id }) => _id === id));
+  readDocs(): Promise<(CheckpointDoc | undefined)[]> {
+    return this.all.read(this.partitionIds);
   }
 
   async read(): Promise<Partitions | undefined> {
@@ -48,13 +42,9 @@ export class CheckpointStore {
     return Object.fromEntries(names.map((name) => [name, this.db.collection(`${this.id}.${generation}.${name}`)]));
   }
 
-  async createIfMissing(): Promise<void> {
-    if (await this.docs.findOne({ _id: this.id })) return;
-    const { name, version } = this.projection;
-    const doc = { _id: this.id, name, version, epoch: 0, live: await this.newGeneration(), retired: [] };
-    await this.docs.insertOne(doc).catch((error: unknown) => {
-      if (!isDuplicateKey(error)) throw error;
-    });
+  /** Partitions that start together share the work, which includes a read of the log. */
+  createIfMissing(): Promise<void> {
+    return (this.creating ??= withMongoTimeout(this.create()).finally(() => (this.creating = undefined)));
   }
 
   async requestRebuild(): Promise<void> {
@@ -77,9 +67,18 @@ export class CheckpointStore {
     await this.docs.updateOne({ _id: this.id, ...stillHas(seen) }, replacingLive(seen, await this.newGeneration()));
   }
 
+  private async create(): Promise<void> {
+    if (await this.docs.findOne({ _id: this.id })) return;
+    const { name, version } = this.projection;
+    const doc = { _id: this.id, name, version, epoch: 0, live: await this.newGeneration(), retired: [] };
+    await this.docs.insertOne(doc).catch((error: unknown) => {
+      if (!isDuplicateKey(error)) throw error;
+    });
+  }
+
   private async newGeneration(): Promise<Generation> {
-    const generation = await newGeneration(this.subscription);
-    return Object.keys(this.projection.indexes).length > 0 ? generation : { ...generation, loadUpTo: undefined };
+    const hasCollections = Object.keys(this.projection.indexes).length > 0;
+    return newGeneration(hasCollections ? await bulkLoadEnd(this.subscription) : undefined);
   }
 }
 

@@ -1,4 +1,5 @@
-import type { CheckpointDoc, CheckpointStore } from './checkpoint-store';
+import type { CheckpointDoc } from './checkpoint-docs';
+import type { CheckpointStore } from './checkpoint-store';
 import type { Leases } from './leases';
 
 const RETIRED_FOR_MS = 30_000;

@@ -46,11 +46,15 @@ export function emptyGeneration(id: string): Generation {
   return { id, checkpoint: null, events: 0 };
 }
 
-export async function newGeneration(subscription: LogSubscription): Promise<Generation> {
+export function newGeneration(loadUpTo: Position | undefined): Generation {
+  return { id: randomBytes(4).toString('hex'), checkpoint: null, events: 0, loadUpTo };
+}
+
+/** The position up to which a new generation is loaded without indexes. Undefined for a short log. */
+export async function bulkLoadEnd(subscription: LogSubscription): Promise<Position | undefined> {
   const { position: head } = subscription.head;
   const first = await subscription.readAfter(undefined, BULK_LOAD_FROM_EVENTS);
-  const isLong = (first.at(-1)?.position ?? head) < head;
-  return { ...emptyGeneration(randomBytes(4).toString('hex')), ...(isLong && { loadUpTo: head }) };
+  return (first.at(-1)?.position ?? head) < head ? head : undefined;
 }
 
 export function positionOf(generation: Generation | undefined): Position {

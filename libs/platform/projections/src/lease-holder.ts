@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { sleep } from '@muster/async';
+import { sleep, untilNextTick } from '@muster/async';
 import { messageOf, Unavailable } from '@muster/domain';
 import type { EventAddress, EventReader, LogSubscription } from '@muster/event-store';
 import type { Logger } from '@muster/logging';
@@ -146,12 +146,6 @@ export class LeaseHolder {
       logger.warn({ work, cause }, 'background work stopped, and will be tried again');
     else logger.error({ work, cause, err: error }, 'background work failed');
   }
-}
-
-/** All holders in a process wake together, so that `Leases` can send their commands as one. */
-function untilNextTick(everyMs: number): number {
-  const leftMs = everyMs - (performance.now() % everyMs);
-  return leftMs < everyMs / 10 ? leftMs + everyMs : leftMs;
 }
 
 async function graceAfter(ended: AbortSignal): Promise<void> {

@@ -1,5 +1,6 @@
 import type { ClientSession, UpdateFilter } from 'mongodb';
-import { replacingLive, stillHas, type CheckpointDoc, type CheckpointStore } from './checkpoint-store';
+import type { CheckpointDoc } from './checkpoint-docs';
+import { replacingLive, stillHas, type CheckpointStore } from './checkpoint-store';
 import {
   emptyGeneration,
   FAILURE_OF,

@@ -14,6 +14,7 @@ import type { Logger } from '@muster/logging';
 import type { Db } from 'mongodb';
 import { BatchDelay } from './batch-delay';
 import { CatchUpReader } from './catch-up-reader';
+import { CheckpointDocs } from './checkpoint-docs';
 import { CheckpointStore } from './checkpoint-store';
 import { dropUnusedCollections } from './drop-unused-collections';
 import { combined, positionOf } from './generation';
@@ -61,6 +62,7 @@ interface Entry {
 export class Projections {
   readonly writeThrottle: WriteThrottle;
   private readonly leases: Leases;
+  private readonly checkpointDocs: CheckpointDocs;
   private readonly entries = new Map<string, Entry>();
   private readonly namesByClass = new Map<unknown, string>();
   private readonly work: LeasedWork[] = [];
@@ -70,6 +72,7 @@ export class Projections {
   constructor(private readonly services: ProjectionsServices) {
     this.writeThrottle = new WriteThrottle(services.acknowledged);
     this.leases = new Leases(services.db);
+    this.checkpointDocs = new CheckpointDocs(services.db);
     this.catchUpReader = new CatchUpReader(services.subscription);
     services.redactions.on('masked', () => this.catchUpReader.clear());
   }
@@ -149,9 +152,9 @@ export class Projections {
   }
 
   private register(kind: Entry['kind'], projection: AnyProjection, maxBatchDelayMs?: number): Entry {
-    const { db, subscription, settings } = this.services;
+    const { subscription, settings } = this.services;
     const partitioning = new Partitioning(projection, settings.partitions);
-    const checkpoints = new CheckpointStore(db, projection, partitioning.count, subscription);
+    const checkpoints = new CheckpointStore(this.checkpointDocs, projection, partitioning.count, subscription);
     const batchDelays = checkpoints.partitionIds.map(() => new BatchDelay(subscription, maxBatchDelayMs));
     const services = {
       ...this.services,

@@ -1,4 +1,4 @@
-import { sleep } from '@muster/async';
+import { sleep, untilNextTick } from '@muster/async';
 import { messageOf, Unavailable } from '@muster/domain';
 import type { EventReader, Position, RecordedEvent } from '@muster/event-store';
 import type { BatchDelay } from './batch-delay';
@@ -63,7 +63,7 @@ export class ProjectorRunner {
   private async runUntilRefresh(progress: Progress): Promise<void> {
     const { subscription, batchDelay } = this.services;
     const { ended } = this.lease;
-    const until = performance.now() + REFRESH_MS;
+    const until = performance.now() + untilNextTick(REFRESH_MS);
     while (performance.now() < until && !ended.aborted) {
       const [before, { position: head }] = [progress.live.events, subscription.head];
       const worked = [await this.advance(progress, 'live'), await this.advance(progress, 'next')].includes(true);

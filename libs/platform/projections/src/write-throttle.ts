@@ -1,4 +1,4 @@
-import { Notifier, sleep } from '@muster/async';
+import { Notifier, sleep, untilNextTick } from '@muster/async';
 import type { AcknowledgedPositions, Position } from '@muster/event-store';
 import { LRUCache } from 'lru-cache';
 import type { ProjectionReader } from './projection-reader';
@@ -9,7 +9,7 @@ export const WINDOW_MS = 750;
 /** A projector that has not moved for this long is down or stuck, and slower writes would not help it. */
 export const STALLED_MS = 3_000;
 
-const POLL_MS = 25;
+const POLL_MS = 50;
 const REMEMBERED_CHECKPOINTS = 256;
 
 type Backlog = Pick<ProjectionReader, 'checkpointsBefore'>;
@@ -60,7 +60,7 @@ export class WriteThrottle {
       const isMoving = (checkpoint: Position): boolean => performance.now() - firstSeenAt.memo(checkpoint) < STALLED_MS;
       while ((await projection.checkpointsBefore(window.position, workspaceId)).filter(isMoving).length > 0) {
         window.reopened ??= new Notifier();
-        await sleep(POLL_MS);
+        await sleep(untilNextTick(POLL_MS));
       }
     });
     await Promise.allSettled(waits);
