@@ -1,6 +1,7 @@
 import type { Writable } from 'node:stream';
 import * as esdb from '@eventstore/db-client';
 import { append as plainAppend } from '@eventstore/db-client/dist/streams/appendToStream/append';
+import DataLoader from 'dataloader';
 import {
   encodeAppend,
   EventLog,
@@ -36,6 +37,13 @@ export class EventStoreLog extends EventLog {
   private readonly connection: EventStoreConnection;
   private readonly batches: BatchAppender;
   private readonly inFlight = new Map<string, Promise<Position>>();
+
+  /** All who ask in one turn of the event loop share a read. */
+  private readonly lastPositions = new DataLoader(
+    async (askers: readonly unknown[]) =>
+      Array<Position | undefined>(askers.length).fill(await this.readLastPosition()),
+    { cache: false, batchScheduleFn: setImmediate },
+  );
 
   constructor(
     url: string,
@@ -122,9 +130,8 @@ export class EventStoreLog extends EventLog {
     });
   }
 
-  /** The server may hold other installations' events too, so finding our last one can take a long scan. */
-  lastPosition(): Promise<undefined> {
-    return Promise.resolve(undefined);
+  lastPosition(): Promise<Position | undefined> {
+    return this.lastPositions.load('last');
   }
 
   async *subscribe(after: Position | undefined, signal: AbortSignal): AsyncGenerator<RecordedEvent> {
@@ -176,6 +183,12 @@ export class EventStoreLog extends EventLog {
         batchAppendSize: MAX_APPEND_BYTES,
       },
     );
+  }
+
+  /** Undefined if the last event is the server's or another installation's, as finding ours could take a long scan. */
+  private async readLastPosition(): Promise<Position | undefined> {
+    const { found } = await this.connection.call((attempt) => this.scan({ limit: 1, backwards: true }, attempt));
+    return found[0]?.event?.position;
   }
 
   private async beginning(): Promise<Position | undefined> {

@@ -13,7 +13,7 @@ import { StreamWriter, type WriterServices } from './stream-writer';
 const MAX_DISCONNECTED_MS = 30_000;
 
 /** After this, reading the streams is likely to be quicker. */
-const SUBSCRIPTION_WAIT_MS = 2;
+const SUBSCRIPTION_WAIT_MS = 5;
 
 interface Entry<State, E extends DomainEvent> {
   cached: CachedStream<State, E>;
