@@ -7,6 +7,20 @@ import { Workload } from './workload';
 
 const KILLS = Number(process.env.TEST_KILLS ?? 4);
 
+/** One to three processes die at a time, `KILLS` in all. */
+function* randomKills(processes) {
+  const victims = fc.shuffledSubarray([...Array(processes).keys()], { minLength: 1, maxLength: 3 });
+  let left = KILLS;
+  for (const round of fc.sample(fc.noBias(fc.record({ victims, afterMs: fc.nat(300) })), {
+    seed: 20,
+    numRuns: KILLS,
+  })) {
+    if (left <= 0) return;
+    yield { ...round, victims: round.victims.slice(0, left) };
+    left -= round.victims.length;
+  }
+}
+
 describe.each(STORES)('on %s', (_, Store) => {
   it(
     `shares the partitions among four projectors, and loses and doubles nothing through ${KILLS} random kills`,
@@ -19,11 +33,10 @@ describe.each(STORES)('on %s', (_, Store) => {
         expect(await answer.json()).toMatchObject({ status: 404, code: 'not_an_api_process' });
         await fleet.untilShared();
         load = await new Workload(await newWorkspace(fleet.urls[0]), fleet.urls).start();
-        const kills = fc.record({ victim: fc.noBias(fc.nat(fleet.size - 1)), afterMs: fc.noBias(fc.nat(300)) });
-        for (const { victim, afterMs } of fc.sample(kills, { seed: 20, numRuns: KILLS })) {
+        for (const { victims, afterMs } of randomKills(fleet.size)) {
           await load.progress(10);
           await sleep(afterMs);
-          await fleet.killAndRestart(victim);
+          await Promise.all(victims.map((victim) => fleet.killAndRestart(victim)));
         }
         await load.progress(40);
         await load.stop();
