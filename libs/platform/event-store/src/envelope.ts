@@ -40,7 +40,8 @@ export function eventHash(event: Hashable): string {
 }
 
 function hashedText({ id, stream, revision, type, data, metadata }: Hashable): string {
-  return canonicalJson({ id, stream, revision, type, data, metadata: { ...metadata, hash: undefined } });
+  const unhashed = Object.assign({}, metadata, { hash: undefined });
+  return canonicalJson({ data, id, metadata: unhashed, revision, stream, type });
 }
 
 /** Wraps a new event in its envelope, and chains it to `end`. `bytes` is an upper bound on its stored size. */
@@ -61,10 +62,14 @@ export function chainEvent<E extends DomainEvent>(
     causationId: origin.causationId,
     ...(origin.traceparent !== undefined && { traceparent: origin.traceparent }),
     previousHash: end.hash,
+    hash: '',
   };
-  const placed = { ...event, id, stream: end.stream, revision: end.revision + 1, metadata };
-  const covered = Buffer.from(hashedText(placed));
-  return { ...placed, metadata: { ...metadata, hash: sha256(covered) }, bytes: covered.length + HASH_BYTES };
+  const { type, data } = event;
+  const stored = { type, data, id, stream: end.stream, revision: end.revision + 1, metadata, bytes: 0 };
+  const covered = Buffer.from(hashedText(stored));
+  metadata.hash = sha256(covered);
+  stored.bytes = covered.length + HASH_BYTES;
+  return stored as StoredEvent<E> & { bytes: number };
 }
 
 export interface EventAddress {

@@ -36,10 +36,8 @@ export class BudgetService extends BudgetStops {
   }
 
   async budgetAt(plan: CapPlan, spender: Spender, now: Date, freshness: Freshness): Promise<Budget> {
-    return {
-      ...budgetOf(spender.activity, plan.terms, now, await this.poolOf(spender, plan.terms, freshness)),
-      caps: (await this.caps.usagesOf(plan, spender, now, freshness)).map(statusOf),
-    };
+    const budget = budgetOf(spender.activity, plan.terms, now, await this.poolOf(spender, plan.terms, freshness));
+    return Object.assign(budget, { caps: (await this.caps.usagesOf(plan, spender, now, freshness)).map(statusOf) });
   }
 
   async isStopped(agent: Agent, freshness: Freshness): Promise<boolean> {

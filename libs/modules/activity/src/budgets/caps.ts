@@ -92,12 +92,11 @@ export function unspent({ cap, spent }: CapUsage): MicroCents {
 }
 
 export function statusOf(usage: CapUsage): CapStatus {
-  return {
-    ...omit(usage.cap, ['run']),
+  return Object.assign(omit(usage.cap, ['run']), {
     spentCents: toCents(usage.spent),
     heldCents: toCents(usage.held),
     leftCents: Math.max(0, toCents(unspent(usage) - usage.held)),
-  };
+  });
 }
 
 /** Says that the money is gone in preference to saying that it is held, since waiting would then be useless. */

@@ -78,7 +78,9 @@ export function budgetOf(activity: Activity, terms: BudgetTerms, now: Date, pool
   const caps = monthlyCapsOf(terms, own, pool && spentByPool(pool, month));
   const shown = tightest(caps);
   return {
-    ...standingOf(shown, month),
+    month,
+    spentCents: toCents(shown.spent),
+    capCents: shown.capCents,
     heldCents: toCents(heldAt(pool && shown.isPooled ? pool.reservations : activity.holds, now)),
     hardStopped: caps.some(stopsAgent),
     ...(terms.policy && { policyId: terms.policy.id }),

@@ -1,6 +1,6 @@
 import type { Agent, BudgetCaps } from '@muster/agents';
 import type { BudgetPolicy } from '@muster/catalogue';
-import { pick, sameJson } from '@muster/json';
+import { sameJson } from '@muster/json';
 import type { Activity } from '../activity';
 import type { BudgetTerms } from './budget.events';
 
@@ -10,15 +10,13 @@ export const NO_TERMS: BudgetTerms = {
 };
 
 export function budgetTermsOf({ definition, budgetVersion }: Agent, policy: BudgetPolicy | undefined): BudgetTerms {
+  const own = capsOf(definition);
+  if (!policy) return { own, agentVersion: budgetVersion };
+  const { id, version, softThresholdPercent, hardStopEnabled, scope } = policy;
   return {
-    own: capsOf(definition),
+    own,
     agentVersion: budgetVersion,
-    ...(policy && {
-      policy: {
-        ...capsOf(policy),
-        ...pick(policy, ['id', 'version', 'softThresholdPercent', 'hardStopEnabled', 'scope']),
-      },
-    }),
+    policy: { id, version, softThresholdPercent, hardStopEnabled, scope, ...capsOf(policy) },
   };
 }
 

@@ -125,7 +125,7 @@ export class HoldGranter {
         decide: (activity, { now, revision }, known) =>
           grantHold(
             activity,
-            { ...context, known, now, revision },
+            { known, now, revision, ...context },
             { hold: { ...wanted, requestId }, caps: plan.own, facts: { tags, version } },
           ),
       });

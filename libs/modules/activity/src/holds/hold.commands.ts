@@ -67,7 +67,7 @@ export class HoldCommands {
     };
     const { state, result } = await this.streams.execute(activityStream, key, caller, {
       load: await this.prepareLookup(key, runId, holdId),
-      decide: (activity, { now }, { found, known }) => settleHold(activity, { ...context, known, now }, found, call),
+      decide: (activity, { now }, { found, known }) => settleHold(activity, { known, now, ...context }, found, call),
     });
     await this.endReservations(result.hold, { key, activity: state, run: result.run }, caller);
     return this.receipts.after(caller, agent, state, result);

@@ -89,7 +89,7 @@ export class HoldsController extends BusController {
     @Param() { runId }: RunPath,
     @Body() request: HoldFields,
   ): Promise<NewHold> {
-    return this.commands.execute(new CreateHold({ ...target, runId, request }));
+    return this.commands.execute(new CreateHold({ runId, request, ...target }));
   }
 
   @Put('agents/:id/runs/:runId/holds/:holdId')
@@ -102,7 +102,7 @@ export class HoldsController extends BusController {
     @Param() { runId, holdId }: HoldPath,
     @Body() call: SettlementFields,
   ): Promise<ReportReceipt> {
-    return this.commands.execute(new SettleHold({ ...target, runId, holdId, call }));
+    return this.commands.execute(new SettleHold({ runId, holdId, call, ...target }));
   }
 
   @Delete('agents/:id/runs/:runId/holds/:holdId')

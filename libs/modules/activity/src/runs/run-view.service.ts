@@ -19,7 +19,7 @@ export class RunViews {
 
   async of(caller: Caller, agentId: string, run: Run): Promise<RunView> {
     const seen = await runAsSeenBy(run, (otherId) => this.sees(caller, otherId));
-    return { ...seen, agentId, liveState: deriveRunLiveState(run) };
+    return { agentId, liveState: deriveRunLiveState(run), ...seen };
   }
 
   private async sees(caller: Caller, agentId: string): Promise<boolean> {

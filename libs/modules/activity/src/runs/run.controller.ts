@@ -37,7 +37,7 @@ export class RunsController extends BusController {
     @Param() { runId }: RunPath,
     @Body() report: RunReportFields,
   ): Promise<ReportReceipt> {
-    return this.commands.execute(new ReportRun({ ...target, runId, report }));
+    return this.commands.execute(new ReportRun({ runId, report, ...target }));
   }
 
   @Get('admin/runs')

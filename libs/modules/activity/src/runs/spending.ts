@@ -26,9 +26,10 @@ export function spentIn({ months, days }: Spending, period: string): MicroCents 
 
 /** The spend of the latest months and days, in one record. */
 export function latestSpend({ months, days }: Spending): Record<string, string> {
-  return { ...latest(months), ...days };
+  return Object.assign({}, latest(months), days);
 }
 
 function latest(sums: Record<string, string>): Record<string, string> {
-  return pick(sums, keysOf(sums).sort().slice(-KEPT_PERIODS));
+  const periods = keysOf(sums);
+  return periods.length > KEPT_PERIODS ? pick(sums, periods.sort().slice(-KEPT_PERIODS)) : sums;
 }

@@ -1,5 +1,5 @@
 import { agentKeyOf, dayOf, qualifiedId, type Day } from '@muster/domain';
-import { pick, sameJson } from '@muster/json';
+import { sameJson } from '@muster/json';
 import type { DocumentBatch } from '@muster/projections';
 import type { RunDoc } from '../activity.projection';
 import { toMicroCents, type MicroCents } from '../money';
@@ -45,7 +45,7 @@ export function spendDocId({ agent, day, modelId }: Pick<SpendDoc, 'agent' | 'da
 /** The daily sum that the event adds to. */
 export function spendKeyOf(event: RunLoggedEvent): Omit<SpendDoc, '_id' | keyof Amounts> {
   const key = agentKeyOf(event);
-  return { ...key, agent: qualifiedId(key), day: dayOf(countedAt(event)), modelId: event.data.run.modelId };
+  return { agent: qualifiedId(key), day: dayOf(countedAt(event)), modelId: event.data.run.modelId, ...key };
 }
 
 /** Records what the event changed. Returns the number of charges that the run has afterwards. */
@@ -110,10 +110,11 @@ async function reviseCharges(
 }
 
 function addToSum({ spend }: SpendBatch, charge: ChargeDoc, sign: 1 | -1): void {
+  const { workspaceId, agent, agentId, modelId, day } = charge;
   const _id = spendDocId(charge);
   const before = spend.get(_id) ?? NOTHING;
   const sum = { ...NOTHING, spent: String(BigInt(before.spent) + BigInt(sign) * BigInt(charge.spent)) };
   for (const field of COUNT_FIELDS) sum[field] = before[field] + sign * charge[field];
   if (sameJson(sum, NOTHING)) spend.delete(_id);
-  else spend.set({ _id, ...pick(charge, ['workspaceId', 'agent', 'agentId', 'modelId', 'day']), ...sum });
+  else spend.set({ _id, workspaceId, agent, agentId, modelId, day, ...sum });
 }

@@ -97,10 +97,10 @@ export class AccessGuard implements CanActivate {
       throw groupOverage();
     if (!membership && !isExempt) throw Refused.notFound('workspace');
     return {
-      ...originOf(request, actorOf(principal, membership?.kind)),
       workspaceId,
       roles: membership?.roles ?? [],
       alias: principal.alias,
+      ...originOf(request, actorOf(principal, membership?.kind)),
     };
   }
 
@@ -128,7 +128,7 @@ export class AccessGuard implements CanActivate {
 
 function agentCaller(request: FastifyRequest, { workspaceId, actor, agentToken, tokenRunId }: AgentIdentity): Caller {
   if ((namedWorkspace(request) ?? workspaceId) !== workspaceId) throw Refused.notFound('workspace');
-  return { ...originOf(request, actor), workspaceId, roles: [], agentToken, tokenRunId };
+  return { workspaceId, roles: [], agentToken, tokenRunId, ...originOf(request, actor) };
 }
 
 function assertWithinRun(

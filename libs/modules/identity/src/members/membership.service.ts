@@ -12,6 +12,9 @@ export class MembershipService {
   /** Spares each request a scan of all workspaces. It is cleared whenever one of them changes. */
   private workspaceIdsByPrincipal = new WeakMap<Principal, string[]>();
 
+  /** A change to a workspace makes a new state, so an entry that holds the current one is never out of date. */
+  private readonly lastFound = new WeakMap<Principal, { workspace: Workspace; membership?: Membership }>();
+
   constructor(
     private readonly streams: Streams,
     subscription: LogSubscription,
@@ -32,7 +35,7 @@ export class MembershipService {
     principal: Principal,
     isSufficient: (membership: Membership) => boolean,
   ): Promise<Membership | undefined> {
-    const of = (workspace?: Workspace): Membership | undefined => workspace && membershipOf(workspace, principal);
+    const of = (workspace?: Workspace): Membership | undefined => workspace && this.membershipIn(workspace, principal);
     const cachedMembership = of(await this.streams.cached(workspaceStream, { workspaceId }));
     return cachedMembership && isSufficient(cachedMembership)
       ? cachedMembership
@@ -65,6 +68,14 @@ export class MembershipService {
   /** Leaves out an unreadable workspace, so that it does not lock everyone out of the others. */
   async allWorkspaces(): Promise<Workspace[]> {
     return (await this.loadAll()).flatMap((workspace) => (isUnreadable(workspace) ? [] : workspace));
+  }
+
+  private membershipIn(workspace: Workspace, principal: Principal): Membership | undefined {
+    const last = this.lastFound.get(principal);
+    if (last?.workspace === workspace) return last.membership;
+    const membership = membershipOf(workspace, principal);
+    this.lastFound.set(principal, { workspace, membership });
+    return membership;
   }
 
   private async loadAll(): Promise<(Workspace | UndecodableEvent)[]> {

@@ -37,7 +37,7 @@ export class PromptController extends BusController {
     @Query() choice: PromptQuery,
     @Reply() reply: FastifyReply,
   ): Promise<Prompt> {
-    const { prompt, encoded } = await this.queries.execute(new GetPrompt({ ...target, choice }));
+    const { prompt, encoded } = await this.queries.execute(new GetPrompt({ choice, ...target }));
     void reply
       .type('application/json; charset=utf-8')
       .headers({ etag: encoded.etag, 'cache-control': 'private, no-cache' })

@@ -174,7 +174,8 @@ export class StreamWriter<State, E extends DomainEvent> {
     try {
       await plan.beforeAppend?.(append);
       const position = await this.services.log.append(append);
-      this.cached.advance({ ...plan.folded, position });
+      const { state, revision, hash, bytes } = plan.folded;
+      this.cached.advance({ state, revision, hash, bytes, position });
       return 'stored';
     } catch (error) {
       if (error instanceof WrongRevision) return 'conflict';
