@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { activityStream, logRun, newRun } from '@muster/activity';
+import { logRun, newRun } from '@muster/activity';
 import { chunks } from '@muster/async';
 import { connect, type Muster } from '@muster/client';
-import { streamName, type AgentKey } from '@muster/domain';
-import { chainEvent, NO_STREAM, type ChainEnd, type EventLog } from '@muster/event-store';
+import type { AgentKey } from '@muster/domain';
 import { jsonBytes } from '@muster/json';
-
+import { ActivityWriter } from './activity-writer';
 import { Installation } from './installation';
 import type { Options } from './main';
 import type { Stack } from './stack';
@@ -97,15 +96,16 @@ async function installationWith(
   await muster.server.stop();
 
   const log = muster.openLog('own');
-  const writer = new RunWriter(log);
+  const writer = new ActivityWriter(log);
   const sampleIds: string[] = [];
   for (let step = 0; step < SMALL_EVENTS; step++) {
-    const ids = await writer.append(
+    const ids = await storeFinishedRuns(
+      writer,
       { workspaceId: 'bench', agentId: `agent-${step % LARGE_AGENTS}` },
       largeEvents / SMALL_EVENTS,
     );
     if (step % (SMALL_EVENTS / PROOFS) === 0) sampleIds.push(...ids.slice(-1));
-    await writer.append({ workspaceId: 'small', agentId: 'agent-0' }, 1);
+    await storeFinishedRuns(writer, { workspaceId: 'small', agentId: 'agent-0' }, 1);
   }
   await log.close();
   console.error(`Building the read models of ${formatNumber(largeEvents + SMALL_EVENTS)} events`);
@@ -113,37 +113,17 @@ async function installationWith(
   return { muster, sampleIds };
 }
 
-/** Stores finished runs straight into the log, which is many times quicker than reporting them. */
-class RunWriter {
-  private readonly ends = new Map<string, ChainEnd>();
-
-  constructor(private readonly log: EventLog) {}
-
-  async append(key: AgentKey, count: number): Promise<string[]> {
-    const stream = streamName(activityStream.category, key);
-    const ids: string[] = [];
-    for (const part of chunks(
-      Array.from({ length: count }, () => randomUUID()),
-      500,
-    )) {
-      let end = this.ends.get(stream) ?? { stream, revision: NO_STREAM, hash: null };
-      const [expectedRevision, time] = [end.revision, new Date()];
-      const origin = {
-        actor: { kind: 'service', id: 'runner', name: 'Runner' },
-        correlationId: randomUUID(),
-        causationId: randomUUID(),
-      } as const;
-      const events = part.flatMap((runId) =>
-        logRun({ ...newRun(runId, time), status: 'completed', finishedAt: time.toISOString() }, time).map((event) => {
-          const stored = chainEvent(activityStream, event, randomUUID(), end, { key, origin, time });
-          end = { stream, revision: stored.revision, hash: stored.metadata.hash };
-          return stored;
-        }),
-      );
-      await this.log.append({ stream, expectedRevision, events });
-      this.ends.set(stream, end);
-      ids.push(...events.map(({ id }) => id));
-    }
-    return ids;
+async function storeFinishedRuns(writer: ActivityWriter, key: AgentKey, count: number): Promise<string[]> {
+  const ids: string[] = [];
+  for (const runIds of chunks(
+    Array.from({ length: count }, () => randomUUID()),
+    500,
+  )) {
+    const time = new Date();
+    const events = runIds.flatMap((runId) =>
+      logRun({ ...newRun(runId, time), status: 'completed', finishedAt: time.toISOString() }, time),
+    );
+    ids.push(...(await writer.append(key, events, time)).map(({ id }) => id));
   }
+  return ids;
 }

@@ -2,8 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { sleep } from '@muster/async';
 import { connect, type Muster } from '@muster/client';
-import { EventStoreLog, SqliteLog, type EventLog } from '@muster/event-store';
+import { Keyring, type EventLog, type Snapshot } from '@muster/event-store';
 import { DataFolder, LOCAL_ADMIN } from '@muster/local-stack';
+import { createLogger } from '@muster/logging';
+import { MongoSnapshotStore } from '@muster/projections';
+import { openLogAt, type LogAddress } from './log-address';
 import type { Stats } from './stats';
 import { load, type Call, type Calls, type LoadLimit } from './load';
 import type { Server, Stack } from './stack';
@@ -93,10 +96,24 @@ export class Installation {
   }
 
   /** `bare` is a separate log of the same kind, which Muster does not read. */
-  openLog(which: 'own' | 'bare'): EventLog {
+  logAddress(which: 'own' | 'bare'): LogAddress {
     const name = which === 'own' ? this.name : `${this.name}_bare`;
     return this.eventStoreUrl
-      ? new EventStoreLog(this.eventStoreUrl, `${name}.`)
-      : new SqliteLog(new DataFolder(join(this.stack.folder, name)).eventsFile);
+      ? { url: this.eventStoreUrl, prefix: `${name}.` }
+      : { file: new DataFolder(join(this.stack.folder, name)).eventsFile };
+  }
+
+  openLog(which: 'own' | 'bare'): EventLog {
+    return openLogAt(this.logAddress(which));
+  }
+
+  async saveSnapshots(version: number, byStream: Map<string, Snapshot>): Promise<void> {
+    await this.stack.withDatabase(this.name, async (db) => {
+      const store = new MongoSnapshotStore(db, new Keyring([Buffer.from(this.key, 'base64')]), createLogger('debug'));
+      for (const [stream, snapshot] of byStream) {
+        store.save(stream, version, snapshot);
+        await store.flush();
+      }
+    });
   }
 }

@@ -19,16 +19,18 @@ export class Profile {
     this.meter = isWanted ? new CpuMeter(stack.mongodPid) : undefined;
   }
 
-  /** Wraps scenarios to measure their CPU time, which does not slow them. */
+  /** Runs the work, and measures its CPU time, which does not slow it. */
+  measure<T extends { count: number }>(name: string, served: { server: Server }, work: Scenario<T>): Promise<T> {
+    return this.meter ? this.meter.measure(name, () => served.server.pid, work) : work();
+  }
+
   metered<Name extends string, T extends { count: number }>(
     served: { server: Server },
     scenarios: Record<Name, Scenario<T>>,
   ): Record<Name, Scenario<T>> {
-    const { meter } = this;
-    if (!meter) return scenarios;
     const wrapped = Object.entries<Scenario<T>>(scenarios).map(([name, work]) => [
       name,
-      () => meter.measure(name, () => served.server.pid, work),
+      () => this.measure(name, served, work),
     ]);
     return Object.fromEntries(wrapped) as typeof scenarios;
   }

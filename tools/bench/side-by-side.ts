@@ -22,7 +22,7 @@ export async function sideBySide(stack: Stack, options: Options): Promise<void> 
   });
   await crud.server.stop();
   const events = await muster.events();
-  const rebuilt = await rebuildRate(muster, profile, 1);
+  const rebuilt = await rebuildRate(muster, profile);
   await profile.sample(muster, workloads);
   await profile.sampleRebuild(muster);
 

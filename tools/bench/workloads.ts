@@ -10,7 +10,7 @@ import {
   reportBatches,
   reports,
 } from './requests';
-import { median, type Stats } from './stats';
+import type { Stats } from './stats';
 
 export const AGENTS = 1_000;
 
@@ -57,16 +57,10 @@ export async function prepareWorkloads(muster: Installation, seconds: number): P
 }
 
 /** Events per second from an empty database to ready, excluding the normal start-up time. */
-export async function rebuildRate(muster: Installation, profile: Profile, rounds: number): Promise<number> {
-  const count = await muster.events();
-  const { Rebuild } = profile.metered(muster, { Rebuild: async () => ({ count, ms: await muster.start() }) });
-  const rates: number[] = [];
-  while (rates.length < rounds) {
-    const startMs = await muster.restartCold();
-    await muster.stopAndDropDatabase();
-    const { ms } = await Rebuild();
-    console.error(`rebuild: ${ms.toFixed(0)} ms, and ${startMs.toFixed(0)} ms for an ordinary start`);
-    rates.push((1000 * count) / (ms - startMs));
-  }
-  return median(rates);
+export async function rebuildRate(muster: Installation, profile: Profile): Promise<number> {
+  const [count, startMs] = [await muster.events(), await muster.restartCold()];
+  await muster.stopAndDropDatabase();
+  const { ms } = await profile.measure('Rebuild', muster, async () => ({ count, ms: await muster.start() }));
+  console.error(`rebuild: ${ms.toFixed(0)} ms, and ${startMs.toFixed(0)} ms for an ordinary start`);
+  return (1000 * count) / (ms - startMs);
 }

@@ -1,0 +1,28 @@
+import { randomUUID } from 'node:crypto';
+import { activityStream, type ActivityEvent } from '@muster/activity';
+import { streamName, type AgentKey, type StoredEvent } from '@muster/domain';
+import { chainEvent, NO_STREAM, type ChainEnd, type EventLog } from '@muster/event-store';
+
+const RUNNER = { kind: 'service', id: 'runner', name: 'Runner' } as const;
+
+/** Writes straight into the log, which is many times quicker than reporting. The agents must have no runs yet. */
+export class ActivityWriter {
+  private readonly ends = new Map<string, ChainEnd>();
+
+  constructor(private readonly log: EventLog) {}
+
+  async append(key: AgentKey, decided: ActivityEvent[], time: Date): Promise<StoredEvent<ActivityEvent>[]> {
+    const stream = streamName(activityStream.category, key);
+    let end = this.ends.get(stream) ?? { stream, revision: NO_STREAM, hash: null };
+    const expectedRevision = end.revision;
+    const origin = { actor: RUNNER, correlationId: randomUUID(), causationId: randomUUID() };
+    const events = decided.map((event) => {
+      const stored = chainEvent(activityStream, event, randomUUID(), end, { key, origin, time });
+      end = { stream, revision: stored.revision, hash: stored.metadata.hash };
+      return stored;
+    });
+    await this.log.append({ stream, expectedRevision, events });
+    this.ends.set(stream, end);
+    return events;
+  }
+}
