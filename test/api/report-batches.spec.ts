@@ -67,7 +67,7 @@ it('answers each report by itself, in order, and stores the good ones', async ()
     { status: 200 },
     { status: 404, code: 'agent_not_found' },
     { status: 400, errors: [{ path: 'colour' }, { path: 'status' }] },
-    { status: 400 },
+    { status: 400, detail: 'The item must be an object.' },
     { status: 400 },
     { status: 200, warnings: [expect.stringContaining('9')] },
   ]);
@@ -108,6 +108,17 @@ it("lets a run's token report only for that run", async () => {
     { status: 403, code: 'run_token_not_accepted' },
   ]);
   expect(await spentBy(scout)).toBe(1);
+});
+
+it('audits what a batch was forbidden once for each agent and cause, under that agent', async () => {
+  const other = await admin.createAgent({ name: 'other' });
+  const { id, runToken } = await ok(admin.post(`/v1/agents/${scout.id}/runs`, {}));
+  const reports = [on(scout, 'another'), on(scout, id), on({ id: '@other' }, id), on(scout, 'a-third')];
+  await results(reports, admin.bearing(runToken));
+  expect(await admin.list('audit?type=RequestRefused')).toMatchObject([
+    { agentId: other.id, data: { status: 403, code: 'agent_token_not_accepted' } },
+    { agentId: scout.id, data: { status: 403, code: 'run_token_not_accepted' } },
+  ]);
 });
 
 it("hides another workspace's agents", async () => {

@@ -32,6 +32,16 @@ it('rejects only the report that was refused', async () => {
   expect([bad.reason, good.status]).toMatchObject([{ status: 400, errors: [{ path: 'costCents' }] }, 'fulfilled']);
 });
 
+it.each([
+  ['deep', JSON.parse(`${'['.repeat(40)}${']'.repeat(40)}`), 400],
+  ['long', Array(60_000).fill(1), 413],
+])('stores the neighbours of a report that is too %s for the server to parse', async (_, tags, status) => {
+  const outcomes = await Promise.allSettled([report('a'), report('b', { tags }), report('c'), report('d')]);
+  const stored = { status: 'fulfilled' };
+  expect(outcomes).toMatchObject([stored, { reason: { status } }, stored, stored]);
+  expect(await spent()).toBe(3);
+});
+
 it('counts each report once when replies are lost', async () => {
   rig.proxy.faults = [loseReply, answerWith(503)];
   await Promise.all([report('a'), report('b')]);

@@ -63,9 +63,18 @@ export class ReportBatcher {
   private async sendWithRetries(batch: Queued[]): Promise<void> {
     const unanswered = new Set(batch);
     const retry = { retries: this.transport.retries, isSafe: true };
-    await withRetries(() => this.send(unanswered), retry).catch((error: unknown) => {
-      for (const queued of unanswered) queued.reject(error);
-    });
+    try {
+      await withRetries(() => this.send(unanswered), retry);
+    } catch (error) {
+      const left = [...unanswered];
+      if (left.length > 1 && isAboutSomeReport(error)) await this.sendInHalves(left);
+      else for (const queued of left) queued.reject(error);
+    }
+  }
+
+  private async sendInHalves(batch: Queued[]): Promise<void> {
+    const half = Math.ceil(batch.length / 2);
+    for (const part of [batch.slice(0, half), batch.slice(half)]) await this.sendWithRetries(part);
   }
 
   private async send(unanswered: Set<Queued>): Promise<void> {
@@ -87,4 +96,10 @@ export class ReportBatcher {
     }
     if (transient) throw transient;
   }
+}
+
+/** Muster refuses a whole body that is too large or too deep to parse, though one report may be the only cause. */
+function isAboutSomeReport(error: unknown): boolean {
+  if (!(error instanceof MusterError)) return false;
+  return error.status === 413 || error.errors.some(({ path }) => path.startsWith('reports.'));
 }

@@ -27,8 +27,10 @@ export interface Problem {
 
 declare module 'fastify' {
   interface FastifyReply {
-    /** Why the request failed or, in a batch, the first item that was denied access. */
-    failure?: { itemStatus?: number; code: string; cause: unknown };
+    /** Why the request failed. */
+    failure?: { code: string; cause: unknown };
+    /** The items of a batch that got 403, each with the agent that it names. */
+    forbiddenItems?: { code: string; agentRef?: string }[];
   }
 }
 

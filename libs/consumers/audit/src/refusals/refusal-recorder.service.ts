@@ -7,7 +7,7 @@ import { Logger } from '@muster/logging';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { recordRefusal, refusalStream } from './refusal.decisions';
+import { recordRefusal, REFUSALS_PER_MINUTE, refusalStream } from './refusal.decisions';
 import type { Refusal } from './refusal.events';
 
 const MAX_PATH = 300;
@@ -15,6 +15,12 @@ const MAX_PATH = 300;
 const AGENT_ROUTE = /\/agents?\/:id(\/|$)/;
 
 type RefusedCaller = Omit<Caller, 'roles'>;
+
+interface Denial {
+  refusal: Refusal;
+  /** The id or `@name` of the agent that the caller tried. */
+  agentRef?: string;
+}
 
 /** Records each request that is denied access, before the response is sent. */
 @Injectable()
@@ -30,35 +36,33 @@ export class RefusalRecorder implements OnModuleInit {
 
   onModuleInit(): void {
     this.host.httpAdapter.getInstance<FastifyInstance>().addHook('onSend', (request, reply, payload, done) => {
-      const refusal = refusalOfAccess(request, reply);
-      if (!refusal) {
+      const denials = denialsOf(request, reply);
+      if (denials.length === 0) {
         done(null, payload);
         return;
       }
-      void this.record(request, refusal)
+      void this.record(request, denials)
         .catch((error: unknown) => this.logger.warn({ err: error }, 'could not audit a refused request'))
         .then(() => done(null, payload));
     });
   }
 
-  private async record(request: FastifyRequest, refusal: Refusal): Promise<void> {
+  private async record(request: FastifyRequest, denials: Denial[]): Promise<void> {
     const caller = request.caller ?? (await this.outsider(request));
     if (!caller) return;
     const { workspaceId, actor } = caller;
     if (!(await this.streams.cached(workspaceStream, { workspaceId }))) return;
-    await this.streams.execute(
-      refusalStream,
-      { workspaceId },
-      caller,
-      (counts, { now }) => recordRefusal(counts, refusal, actor, now),
-      { agentId: await this.triedAgent(request, workspaceId) },
-    );
-  }
-
-  private async triedAgent(request: FastifyRequest, workspaceId: string): Promise<string | undefined> {
-    const isAgentRoute = AGENT_ROUTE.test(request.routeOptions.url ?? '');
-    if (!isAgentRoute || (triedWorkspace(request) ?? workspaceId) !== workspaceId) return undefined;
-    return this.finder.idOf(workspaceId, (request.params as { id: string }).id);
+    const isOwnWorkspace = (triedWorkspace(request) ?? workspaceId) === workspaceId;
+    for (const { refusal, agentRef } of denials) {
+      const agentId = isOwnWorkspace && agentRef ? await this.finder.idOf(workspaceId, agentRef) : undefined;
+      await this.streams.execute(
+        refusalStream,
+        { workspaceId },
+        caller,
+        (counts, { now }) => recordRefusal(counts, refusal, actor, now),
+        { agentId },
+      );
+    }
   }
 
   /** For a caller who is not a member. A person is recorded in the workspace that they tried, and an agent in its own. */
@@ -80,15 +84,22 @@ export class RefusalRecorder implements OnModuleInit {
   }
 }
 
-function refusalOfAccess({ method, url }: FastifyRequest, { statusCode, failure }: FastifyReply): Refusal | undefined {
-  const status = failure?.itemStatus ?? statusCode;
-  if (!failure || (status !== 403 && failure.code !== 'workspace_not_found')) return undefined;
-  return {
-    method,
-    path: url.replace(/\?.*/s, '').slice(0, MAX_PATH),
-    status,
-    code: failure.code,
-  };
+/** A batch has one for each agent and cause, so that repeats do not use up the caller's refusals of that minute. */
+function denialsOf(request: FastifyRequest, { statusCode, failure, forbiddenItems }: FastifyReply): Denial[] {
+  if (forbiddenItems) {
+    const distinct = new Map(forbiddenItems.map((item) => [`${item.code} ${item.agentRef}`, item]));
+    return [...distinct.values()]
+      .slice(0, REFUSALS_PER_MINUTE)
+      .map(({ code, agentRef }) => ({ refusal: refusalOf(request, 403, code), agentRef }));
+  }
+  if (!failure || (statusCode !== 403 && failure.code !== 'workspace_not_found')) return [];
+  const isAgentRoute = AGENT_ROUTE.test(request.routeOptions.url ?? '');
+  const agentRef = isAgentRoute ? (request.params as { id: string }).id : undefined;
+  return [{ refusal: refusalOf(request, statusCode, failure.code), agentRef }];
+}
+
+function refusalOf({ method, url }: FastifyRequest, status: number, code: string): Refusal {
+  return { method, path: url.replace(/\?.*/s, '').slice(0, MAX_PATH), status, code };
 }
 
 function triedWorkspace(request: FastifyRequest): string | undefined {

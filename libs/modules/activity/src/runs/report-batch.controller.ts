@@ -51,10 +51,11 @@ export class ReportBatchController extends BusController {
     const reports = batch.reports.map((report) => parseItem(BatchedReport, report));
     const outcomes = await this.commands.execute(new ReportRuns({ caller, reports }));
     return {
-      items: outcomes.map((outcome) => {
+      items: outcomes.map((outcome, index) => {
         if (!(outcome instanceof Error)) return { status: 200, ...outcome };
         const { status, code, detail, errors } = problemFor(outcome);
-        if (status === 403) reply.failure ??= { itemStatus: status, code, cause: outcome };
+        if (status === 403)
+          (reply.forbiddenItems ??= []).push({ code, agentRef: (reports[index] as AddressedReport).agentId });
         return { status, code, detail, errors };
       }),
     };

@@ -10,6 +10,8 @@ const MAX_ERRORS = 100;
 
 const WORKSPACE_PARAMETER = 'workspace';
 
+const NO_OBJECT = 'must be an object';
+
 /** Validates a value against a DTO class, and reports all bad fields at once. Nothing is coerced or defaulted. */
 export function parseDto<T extends object>(shape: DtoClass<T>, value: unknown): T {
   const errors: FieldError[] = [];
@@ -20,6 +22,8 @@ export function parseDto<T extends object>(shape: DtoClass<T>, value: unknown): 
 
 /** For one item of a batch. A refusal is returned, as the other items go on. */
 export function parseItem<T extends object>(shape: DtoClass<T>, value: unknown): T | Refused {
+  if (!isObject(value))
+    return new Refused('invalid', 'invalid_request', 'The item must be an object.', [{ path: '', message: NO_OBJECT }]);
   try {
     assertStorable(value);
     return parseDto(shape, value);
@@ -31,7 +35,7 @@ export function parseItem<T extends object>(shape: DtoClass<T>, value: unknown):
 
 function parseAt(path: string, shape: DtoClass, value: unknown, errors: FieldError[]): unknown {
   if (!isObject(value)) {
-    errors.push({ path, message: 'must be an object' });
+    errors.push({ path, message: NO_OBJECT });
     return value;
   }
   const pathOf = (name: string): string => (path ? `${path}.${name}` : name);
