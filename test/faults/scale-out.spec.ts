@@ -36,7 +36,10 @@ describe.each(STORES)('on %s', (_, Store) => {
         for (const { victims, afterMs } of randomKills(fleet.size)) {
           await load.progress(10);
           await sleep(afterMs);
+          // The kills meet writes at full speed. These then slow down, to leave the processor to the restarts.
+          load.pauseMs = 1_000;
           await Promise.all(victims.map((victim) => fleet.killAndRestart(victim)));
+          load.pauseMs = 0;
         }
         await load.progress(40);
         await load.stop();

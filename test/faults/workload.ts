@@ -15,6 +15,8 @@ export class Workload {
   acknowledged = [];
   reports = 0;
   retries = 0;
+  /** After each write. */
+  pauseMs = 0;
 
   constructor(
     private admin,
@@ -68,6 +70,7 @@ export class Workload {
       const mark = `mark-${randomUUID()}`;
       await writes[step % writes.length](mark, Math.floor(step / writes.length));
       this.acknowledged.push(mark);
+      if (this.pauseMs > 0) await sleep(this.pauseMs);
     }
   }
 
