@@ -56,10 +56,14 @@ async function cancel(session: Session, name: string): Promise<void> {
 
 async function rebuild(session: Session, name: string, { wait }: { wait: boolean }): Promise<void> {
   const requested = await session.api.rebuildProjection({ name });
+  if (requested.generation === null)
+    throw new Failure('failed', `No process in the projector role has built ${name} yet. Start one, and it will.`);
   if (!wait) return session.show(requested, [`${name} is being rebuilt. See \`muster projections list\`.`]);
   const done = await untilRebuilt(session, requested).catch((error: unknown) => {
     throw failureOf(error).withHints(`The server goes on trying. To stop it: muster projections cancel ${name}`);
   });
+  if (requested.rebuild && done.generation === requested.generation)
+    throw new Failure('failed', `The rebuild of ${name} was cancelled. Reads stay on the live projection.`);
   await session.show(done, [`Rebuilt ${name} from ${count(done.events, 'event')}.`]);
 }
 

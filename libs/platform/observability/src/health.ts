@@ -1,4 +1,5 @@
 import { withTimeout } from '@muster/async';
+import { Settings } from '@muster/config';
 import { EventLog, LogSubscription } from '@muster/event-store';
 import { pick } from '@muster/json';
 import { Projections, type ProjectionStatus } from '@muster/projections';
@@ -24,6 +25,7 @@ export class Health {
     private readonly subscription: LogSubscription,
     private readonly db: Db,
     private readonly projections: Projections,
+    private readonly settings: Settings,
   ) {}
 
   async readiness(): Promise<Readiness> {
@@ -33,8 +35,10 @@ export class Health {
       answerOf(this.projections.status()),
     ]);
     const isLogUp = isWritable && this.subscription.disconnectedForMs === 0;
+    // No request waits for a reactor, so an outage of reactors must not take other roles out of service.
+    const needed = statuses.filter(({ kind }) => kind === 'projection' || this.settings.roles.includes('reactor'));
     // A degraded projection still serves the other workspaces, so the process must stay in service.
-    const areServing = statuses.every(({ state }) => state === 'live' || state === 'degraded');
+    const areServing = needed.every(({ state }) => state === 'live' || state === 'degraded');
     const isReady = isLogUp && statuses.length > 0 && areServing;
     return {
       status: isReady ? 'ready' : 'not_ready',

@@ -197,6 +197,7 @@ export class Projections {
     const built = figures.failure === null ? 'live' : 'degraded';
     const state = stored?.failure !== undefined ? 'failed' : isBuilt ? built : 'building';
     const { name, version } = projection;
-    return { name, version, kind, partitions: checkpoints.partitionIds.length, state, ...figures };
+    const generation = stored?.live.id ?? null;
+    return { name, version, kind, partitions: checkpoints.partitionIds.length, state, generation, ...figures };
   }
 }

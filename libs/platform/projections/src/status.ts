@@ -12,6 +12,8 @@ export interface ProjectionStatus {
    * event blocks one agent or workspace; the others are still served.
    */
   state: 'building' | 'live' | 'degraded' | 'failed';
+  /** Names the set of collections that serves reads. A rebuild that finishes changes it, and one that is cancelled does not. */
+  generation: string | null;
   /** The age of the oldest event that it has yet to handle. */
   lagMs: number;
   /** How many events it has read, including those that it ignores. */
