@@ -48,6 +48,8 @@ export class Installation {
     };
     this.server = await this.stack.serve('apps/api/src/main.js', 'Muster is at', settings, nodeFlags);
     this.client = connect({ url: this.server.url, token: this.stack.token, retries: 0 });
+    // Muster also gives its address, unready, if a store is too busy to answer a probe.
+    while (!(await fetch(`${this.server.url}/health/ready`)).ok) await sleep(1_000);
     return performance.now() - began;
   }
 
