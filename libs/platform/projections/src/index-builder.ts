@@ -1,11 +1,12 @@
+import { Unavailable } from '@muster/domain';
 import type { IndexDescription } from 'mongodb';
 import type { CheckpointStore } from './checkpoint-store';
 import type { Generation } from './generation';
 import { withMongoTimeout } from './mongo';
 import type { Index } from './projection';
 
-/** After this the call is sent again, and then waits for the build that is still running. */
-const MAX_BUILD_MS = 10 * 60_000;
+/** Longer than the client's own time-out, which normally ends the call. */
+const MAX_CALL_MS = 60_000;
 
 interface Build {
   isDone: boolean;
@@ -34,19 +35,22 @@ export class IndexBuilder {
   private begin(id: string): Build {
     const build: Build = { isDone: false };
     this.builds.set(id, build);
-    // A time-out of 0 lifts the client's own. The call still fails if the connection breaks.
-    withMongoTimeout(this.create(id, true, { timeoutMS: 0 }), MAX_BUILD_MS).then(
+    withMongoTimeout(this.create(id, true), MAX_CALL_MS).then(
       () => (build.isDone = true),
-      (error: unknown) => (build.error = error as Error),
+      (error: unknown) => {
+        // A long build outlasts the call. MongoDB goes on with it, and the next call waits for the same build.
+        if (error instanceof Unavailable) this.builds.delete(id);
+        else build.error = error as Error;
+      },
     );
     return build;
   }
 
-  private async create(id: string, withIndexes: boolean, options: { timeoutMS?: number } = {}): Promise<void> {
+  private async create(id: string, withIndexes: boolean): Promise<void> {
     const { projection } = this.checkpoints;
     const creations = Object.entries(this.checkpoints.collections(id)).map(([name, collection]) => {
       const indexes: Index[] = [{ _id: 1 }, ...(withIndexes ? (projection.indexes[name] ?? []) : [])];
-      return collection.createIndexes(indexes.map(describe), options);
+      return collection.createIndexes(indexes.map(describe));
     });
     await Promise.all(creations);
   }
