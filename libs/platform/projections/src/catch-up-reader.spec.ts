@@ -18,7 +18,7 @@ describe('readers that are catching up', () => {
   });
   afterEach(() => jest.useRealTimers());
 
-  const next = (position, work = (events) => events) => catchUpReader.withNext(position, signal, work);
+  const next = (position, work = async (events) => events) => catchUpReader.withNext(position, signal, work);
 
   async function follow(turnsPerPage) {
     const seen = [];
@@ -41,6 +41,12 @@ describe('readers that are catching up', () => {
     await next('a');
     expect(await follow(0)).toBe('abcd');
     expect(subscription.readAfter.mock.calls.map(([position]) => position)).toEqual([undefined, 'a', 'b', 'c']);
+  });
+
+  it('does not keep the last page', async () => {
+    await next('c');
+    log[3] = { position: 'd', id: 'repaired' };
+    expect(await next('c')).toEqual([{ position: 'd', id: 'repaired' }]);
   });
 
   it('goes on without a follower that fails, or hangs', async () => {

@@ -43,18 +43,24 @@ export class CatchUpReader {
 
     const page = this.pageAfter(position);
     page.readers++;
-    const result = await this.workOn(page, work).finally(() => {
+    const result = await this.workOn(position, page, work).finally(() => {
       if (--page.readers === 0) page.finished.notify();
     });
     if (page.readers > 0) await page.finished.wait(MAX_WAIT_FOR_OTHERS_MS, ended);
     return result;
   }
 
-  /** Reads the next page meanwhile. */
-  private async workOn<T>(page: Page, work: (events: RecordedEvent[]) => Promise<T>): Promise<T> {
+  /** Reads the next page meanwhile. The last one is not kept, so a short log is read afresh by each new build. */
+  private async workOn<T>(
+    position: Position | undefined,
+    page: Page,
+    work: (events: RecordedEvent[]) => Promise<T>,
+  ): Promise<T> {
     const events = await page.events;
     const next = events.at(-1)?.position;
-    if (next !== undefined && !this.subscription.isBuffered(next)) this.pageAfter(next);
+    if (next === undefined || this.subscription.isBuffered(next))
+      return work(events).finally(() => this.pages.delete(position ?? ''));
+    this.pageAfter(next);
     return work(events);
   }
 
