@@ -40,6 +40,7 @@ export class CpuSamples {
   }
 
   print(): void {
+    if (this.shares.size === 0) return;
     const rows = [...PARTS.map(([part]) => part), ELSE].map((part) => [
       part,
       ...[...this.shares.values()].map((shares) => Math.round(100 * (shares.get(part) ?? 0))),

@@ -38,13 +38,22 @@ export async function load({ url, token, settle }: Target, calls: Calls, limit: 
   });
   const connections = Math.min(limit.connections ?? CONNECTIONS, 'calls' in limit ? limit.calls : Infinity);
   let opened = 0;
+  // An error thrown inside autocannon would end the process, and leave its servers running.
+  let failure: Error | undefined;
+  const check = (call: Call | undefined, body: string): void => {
+    try {
+      call?.onAnswer?.(body);
+    } catch (error) {
+      failure ??= error as Error;
+    }
+  };
   const requestsOfNext = (): autocannon.Request[] => {
     if (!Array.isArray(calls)) {
       let sent: Call | undefined;
       return [
         {
           setupRequest: (request) => ({ ...request, ...requestOf((sent = calls())) }),
-          onResponse: (_status, body) => sent?.onAnswer?.(body),
+          onResponse: (_status, body) => check(sent, body),
         },
       ];
     }
@@ -75,6 +84,7 @@ export async function load({ url, token, settle }: Target, calls: Calls, limit: 
   });
   if (result.non2xx + result.errors > shed)
     throw new Error(`${url}: ${result.errors} errors, and these statuses: ${JSON.stringify(result.statusCodeStats)}`);
+  if (failure) throw failure;
   await settle?.();
   return statsOf(latencies, (settle ? performance.now() : last) - first);
 }

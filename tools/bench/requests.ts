@@ -63,8 +63,8 @@ export function holdsAndSettlements(agents: number, prefix: string): () => Call 
   return () => (granted.length > 0 ? { method: 'PUT', path: granted.shift() as string, body: USED } : hold());
 }
 
-/** The same reports as `reports`, in batches. */
-export function reportBatches(agents: number, inARow = 1): () => Call {
+/** The same reports as `reports`, in batches. With `onShed`, a report that gets 503 does not fail the benchmark. */
+export function reportBatches(agents: number, inARow = 1, onShed?: () => void): () => Call {
   const next = reports(agents, inARow);
   const item = (): object => {
     const { path, body } = next();
@@ -72,7 +72,12 @@ export function reportBatches(agents: number, inARow = 1): () => Call {
     return { agentId, runId, ...body };
   };
   const onAnswer = (body: string): void => {
-    if (body.includes('"code"')) throw new Error(`A report was refused: ${body.slice(0, 500)}`);
+    if (!body.includes('"code"')) return;
+    const { items = [] } = JSON.parse(body) as { items?: { status: number }[] };
+    for (const item of items.filter(({ status }) => status !== 200)) {
+      if (item.status !== 503 || !onShed) throw new Error(`A report was refused: ${JSON.stringify(item)}`);
+      onShed();
+    }
   };
   const body = (): object => ({ reports: Array.from({ length: BATCH_REPORTS }, item) });
   return () => ({ method: 'POST', path: '/v1/run-reports', body: body(), onAnswer });

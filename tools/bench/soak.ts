@@ -17,12 +17,15 @@ interface Minute {
   reads: number;
   readP99: number;
   failedReads: number;
+  shedReports: number;
 }
 
 /** Writes as fast as Muster takes reports, singly and in batches, while a few callers read without a pause. */
 export async function soak(stack: Stack, { eventStoreUrl, minutes }: Options): Promise<void> {
   const muster = await Installation.withAgents(stack, AGENTS, eventStoreUrl);
-  const [single, batched, prompt] = [reports(AGENTS), reportBatches(AGENTS, 10), roundRobin(AGENTS, promptOf)];
+  const shed = { single: 0, batched: 0 };
+  const batched = reportBatches(AGENTS, 10, () => shed.batched++);
+  const [single, prompt] = [reports(AGENTS), roundRobin(AGENTS, promptOf)];
   let count = 0;
   const read = (): Call => {
     const list = LISTS[count++ % (LISTS.length + 1)];
@@ -32,19 +35,29 @@ export async function soak(stack: Stack, { eventStoreUrl, minutes }: Options): P
   const rows: Minute[] = [];
   while (rows.length < minutes) {
     let [peakMb, failedReads] = [0, 0];
+    shed.single = shed.batched = 0;
     const sampling = setInterval(() => (peakMb = Math.max(peakMb, muster.server.residentMb)), 1_000);
     const [singles, batches, reads] = await Promise.all([
-      muster.read(single, { seconds: 60 }),
+      muster.read(single, { seconds: 60, onShed: () => shed.single++ }),
       muster.read(batched, { seconds: 60, connections: BATCH_CONNECTIONS }),
       muster.read(read, { seconds: 60, connections: 4, onShed: () => failedReads++ }),
     ]).finally(() => clearInterval(sampling));
-    const written = singles.perSecond + batches.perSecond * BATCH_REPORTS;
-    rows.push({ peakMb, reports: written, reads: reads.perSecond, readP99: reads.p99, failedReads });
+    const written = singles.perSecond + batches.perSecond * (BATCH_REPORTS - shed.batched / batches.count);
+    const shedReports = shed.single + shed.batched;
+    rows.push({ peakMb, reports: written, reads: reads.perSecond, readP99: reads.p99, failedReads, shedReports });
     console.error(`soak: minute ${rows.length}, ${written.toFixed(0)} reports/s, ${peakMb.toFixed(0)} MB`);
   }
   printTable(
-    ['Minute', 'Peak MB', 'Reports a second', 'Reads a second', 'Read p99, ms', 'Reads with 503'],
-    rows.map((row, index) => [index + 1, row.peakMb, row.reports, row.reads, row.readP99, row.failedReads]),
+    ['Minute', 'Peak MB', 'Reports a second', 'Reports with 503', 'Reads a second', 'Read p99, ms', 'Reads with 503'],
+    rows.map((row, index) => [
+      index + 1,
+      row.peakMb,
+      row.reports,
+      row.shedReports,
+      row.reads,
+      row.readP99,
+      row.failedReads,
+    ]),
   );
   const peakOf = (some: Minute[]): number => Math.max(...some.map(({ peakMb }) => peakMb));
   const half = Math.floor(minutes / 2);
