@@ -31,7 +31,7 @@ export async function writeHistory({ log: address, agentIds, turns }: HistoryTas
     await mapConcurrently(agents, async (agent) => {
       const time = new Date(Date.now() + AHEAD_MS);
       const events = await writer.append(agent.key, runsAt(time), time);
-      agent.state = events.reduce(activityStream.evolve, agent.state);
+      agent.state = events.reduce((state, event) => activityStream.evolve(state, event), agent.state);
       const last = events.at(-1);
       if (turn < turns || !last) return;
       const json = JSON.stringify(activityStream.snapshot?.save(agent.state));
