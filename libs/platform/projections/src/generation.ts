@@ -47,7 +47,7 @@ export function emptyGeneration(id: string): Generation {
 }
 
 export function newGeneration(loadUpTo: Position | undefined): Generation {
-  return { id: randomBytes(4).toString('hex'), checkpoint: null, events: 0, loadUpTo };
+  return { ...emptyGeneration(randomBytes(4).toString('hex')), loadUpTo };
 }
 
 /** The position up to which a new generation is loaded without indexes. Undefined for a short log. */

@@ -77,13 +77,10 @@ export function budgetOf(activity: Activity, terms: BudgetTerms, now: Date, pool
   const own = spentIn(activity.spent, month);
   const caps = monthlyCapsOf(terms, own, pool && spentByPool(pool, month));
   const shown = tightest(caps);
-  return {
-    month,
-    spentCents: toCents(shown.spent),
-    capCents: shown.capCents,
+  return Object.assign(standingOf(shown, month), {
     heldCents: toCents(heldAt(pool && shown.isPooled ? pool.reservations : activity.holds, now)),
     hardStopped: caps.some(stopsAgent),
     ...(terms.policy && { policyId: terms.policy.id }),
     ...(pool && { ownSpentCents: toCents(own) }),
-  };
+  });
 }
