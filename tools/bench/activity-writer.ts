@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { activityStream, type ActivityEvent } from '@muster/activity';
 import { streamName, type AgentKey, type StoredEvent } from '@muster/domain';
 import { chainEvent, NO_STREAM, type ChainEnd, type EventLog } from '@muster/event-store';
+import { v7 as uuidV7 } from 'uuid';
 
 const RUNNER = { kind: 'service', id: 'runner', name: 'Runner' } as const;
 
@@ -15,9 +15,9 @@ export class ActivityWriter {
     const stream = streamName(activityStream.category, key);
     let end = this.ends.get(stream) ?? { stream, revision: NO_STREAM, hash: null };
     const expectedRevision = end.revision;
-    const origin = { actor: RUNNER, correlationId: randomUUID(), causationId: randomUUID() };
+    const origin = { actor: RUNNER, correlationId: uuidV7(), causationId: uuidV7() };
     const events = decided.map((event) => {
-      const stored = chainEvent(activityStream, event, randomUUID(), end, { key, origin, time });
+      const stored = chainEvent(activityStream, event, uuidV7(), end, { key, origin, time });
       end = { stream, revision: stored.revision, hash: stored.metadata.hash };
       return stored;
     });

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import cookie from '@fastify/cookie';
 import { messageOf, Refused } from '@muster/domain';
@@ -20,10 +19,10 @@ import { TraceSpan } from '@muster/observability';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { v7 as uuidV7 } from 'uuid';
 import { AllowSecretsGuard } from './allow-secrets.guard';
 import { AppModule } from './app.module';
 import { serveConsole } from './console';
+import { newId } from './new-id';
 import { serveOpenApi } from './openapi';
 import { OverloadGuard } from './overload.guard';
 import type { Platform } from './platform';
@@ -43,7 +42,7 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
     routerOptions: { maxParamLength: MAX_PATH_PART },
     // What arrives on an open connection during shutdown is served, not refused.
     return503OnClosing: false,
-    genReqId: newCorrelationId,
+    genReqId: newId,
     skipMiddie: true,
     frameworkErrors: (error: Error, request: FastifyRequest, reply: FastifyReply) => {
       begin(request, reply);
@@ -76,11 +75,6 @@ export async function createHttpServer(platform: Platform): Promise<NestFastifyA
   serveOpenApi(app);
   await serveConsole(fastify, platform.oidc.publicUrl);
   return app;
-}
-
-/** Ids that rise with time keep the audit log's index of them compact. `randomUUID` gets its entropy in bulk. */
-function newCorrelationId(): string {
-  return uuidV7({ random: Buffer.from(randomUUID().replaceAll('-', ''), 'hex') });
 }
 
 function addHooks(fastify: FastifyInstance, platform: Platform): void {
@@ -179,7 +173,7 @@ function refuseUnparsable({ code }: { code: string }, socket: Socket): void {
     `HTTP/1.1 ${problem.status} ${problem.title}`,
     'Content-Type: application/problem+json',
     `Content-Length: ${Buffer.byteLength(body)}`,
-    `X-Correlation-Id: ${newCorrelationId()}`,
+    `X-Correlation-Id: ${newId()}`,
     'Connection: close',
   ];
   if (socket.writable) socket.write([...head, '', body].join('\r\n'));

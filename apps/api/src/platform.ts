@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import type { Settings } from '@muster/config';
 import { messageOf, StartupError, Unavailable, type Clock, type IdGenerator } from '@muster/domain';
@@ -34,6 +33,7 @@ import { MeteredLog, Metrics } from '@muster/observability';
 import { MongoSnapshotStore, openMongo, Projections } from '@muster/projections';
 import type { Db } from 'mongodb';
 import { EVENT_CATALOGUE } from './modules';
+import { newId } from './new-id';
 import type { Teardown } from './teardown';
 
 export interface StartOptions {
@@ -68,7 +68,7 @@ export interface Platform {
 }
 
 export async function openPlatform(settings: Settings, options: StartOptions, teardown: Teardown): Promise<Platform> {
-  const { logger, clock = { now: (): Date => new Date() }, ids = { next: randomUUID } } = options;
+  const { logger, clock = { now: (): Date => new Date() }, ids = { next: newId } } = options;
   const folder = new DataFolder(settings.dataDir);
   if (!settings.mongoUrl || !settings.oidcIssuer) teardown.add(folder.lock());
 
