@@ -53,7 +53,7 @@ type Event = LoggedEvent<AgentEvent | ActivityEvent>;
 @Injectable()
 export class ActivityProjection implements Projection<AgentEvent | ActivityEvent, Docs> {
   readonly name = 'presence';
-  readonly version = 5;
+  readonly version = 6;
   readonly streams = [agentStream, activityStream];
   readonly isPerAgent = true;
   /** An agent's runs, spend and revision are then in one partition, and commit together. `RunIndex` relies on that. */
@@ -151,17 +151,20 @@ async function withRun(doc: PresenceDoc, event: LoggedEvent<RunEvent>, batch: Ba
   const { run } = event.data;
   const _id = runDocId(doc._id, run.id);
   const before = batch.runs.get(_id);
+  const position = before?.position ?? event.position;
   batch.runs.set({
     _id,
     ...agentKeyOf(event),
     agent: doc._id,
-    position: before?.position ?? event.position,
+    position,
     archivedAt: archivedAt(run),
     run,
     state: runStateKey(run.status, deriveRunLiveState(run)),
     traceparent: before?.traceparent ?? event.metadata.traceparent ?? null,
     chargeCount:
-      event.type === 'RunLogged' ? await projectSpend(batch, event, _id, before) : (before?.chargeCount ?? 0),
+      event.type === 'RunLogged'
+        ? await projectSpend(batch, event, { _id, position }, before)
+        : (before?.chargeCount ?? 0),
   });
   if (event.type === 'RunHeardFrom') return { ...doc, lastActivityAt: lastActivity(doc, run) };
   return { ...doc, ...addToRunSummary(doc, before?.run, event.data) };

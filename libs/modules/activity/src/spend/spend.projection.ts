@@ -22,7 +22,7 @@ export interface SpendDoc extends Amounts {
   day: Day;
 }
 
-/** What one event added to a run, less what was later taken back. Its id is the run's, and a counter. */
+/** What one event added to a run, less what was later taken back. */
 export interface ChargeDoc extends SpendDoc {
   /** The id of the run's document. */
   run: string;
@@ -42,6 +42,11 @@ export function spendDocId({ agent, day, modelId }: Pick<SpendDoc, 'agent' | 'da
   return JSON.stringify([agent, day, modelId]);
 }
 
+/** It has the run's first position, as a run's own id may be random. New charges then go at the end of their agent's. */
+function chargeDocId(agent: string, runPosition: string, index: number): string {
+  return `${agent}:${runPosition}:${index}`;
+}
+
 /** The daily sum that the event adds to. */
 export function spendKeyOf(event: RunLoggedEvent): Omit<SpendDoc, '_id' | keyof Amounts> {
   const key = agentKeyOf(event);
@@ -52,29 +57,30 @@ export function spendKeyOf(event: RunLoggedEvent): Omit<SpendDoc, '_id' | keyof 
 export async function projectSpend(
   batch: SpendBatch,
   event: RunLoggedEvent,
-  runDocId: string,
+  runDoc: Pick<RunDoc, '_id' | 'position'>,
   before: RunDoc | undefined,
 ): Promise<number> {
   const { run, addedCostCents } = event.data;
-  const count = before?.chargeCount ?? 0;
+  const [count, key] = [before?.chargeCount ?? 0, spendKeyOf(event)];
+  const idOf = (index: number): string => chargeDocId(key.agent, runDoc.position, index);
   const added = { ...NOTHING, spent: String(toMicroCents(Math.max(0, addedCostCents))) };
   for (const field of COUNT_FIELDS) added[field] = Math.max(0, run[field] - (before?.run[field] ?? 0));
 
   const revision = {
     modelId: before?.run.modelId === null ? run.modelId : null,
-    day: dayOf(countedAt(event)),
+    day: key.day,
     spent: toMicroCents(Math.max(0, -addedCostCents)),
     unpricedTokens: Math.max(0, (before?.run.unpricedTokens ?? 0) - run.unpricedTokens),
   };
   if (revision.modelId !== null || revision.spent > 0n || revision.unpricedTokens > 0)
     await reviseCharges(
       batch,
-      Array.from({ length: count }, (_, index) => `${runDocId}:${index}`),
+      Array.from({ length: count }, (_, index) => idOf(index)),
       revision,
     );
   if (sameJson(added, NOTHING)) return count;
 
-  const charge = { _id: `${runDocId}:${count}`, ...spendKeyOf(event), run: runDocId, time: countedAt(event), ...added };
+  const charge = { _id: idOf(count), ...key, run: runDoc._id, time: countedAt(event), ...added };
   batch.charges.set(charge);
   addToSum(batch, charge, 1);
   return count + 1;
