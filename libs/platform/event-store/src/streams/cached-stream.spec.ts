@@ -85,7 +85,7 @@ describe('a stream with snapshots', () => {
   });
 
   it('is saved less often when its state is large', async () => {
-    await grow(counter('x'.repeat(200_000)), 100);
+    await grow(counter('x'.repeat(25_000)), 100);
     expect(snapshots.save.mock.calls.map(([, , { revision }]) => revision)).toEqual([16, 65]);
   });
 

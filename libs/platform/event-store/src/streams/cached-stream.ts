@@ -3,11 +3,11 @@ import { NO_STREAM, type EventLog, type Position, type RecordedEvent } from '../
 import { foldEvent, foldNewEvents, initialFoldedState, type FoldedState } from './fold';
 import type { Snapshot, SnapshotStore } from './snapshot-store';
 
-/** A load first reads this many of the newest events. Snapshots are saved often enough for that to suffice. */
+/** A load first reads this many of the newest events. A small state is saved often enough for that to suffice. */
 const INITIAL_READ_EVENTS = 16;
 
 /** A large state is saved less often, so that no event costs more than this in snapshots. */
-const SNAPSHOT_BYTES_PER_EVENT = 4_096;
+const SNAPSHOT_BYTES_PER_EVENT = 512;
 
 /** However busy a stream is, it is saved no more often than this. */
 const MIN_SNAPSHOT_INTERVAL_MS = 1_000;
