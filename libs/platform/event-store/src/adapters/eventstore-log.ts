@@ -1,7 +1,6 @@
 import type { Writable } from 'node:stream';
 import * as esdb from '@eventstore/db-client';
 import { append as plainAppend } from '@eventstore/db-client/dist/streams/appendToStream/append';
-import DataLoader from 'dataloader';
 import {
   encodeAppend,
   EventLog,
@@ -22,6 +21,7 @@ import {
 import { IDENTITY_STREAM } from '../log-identity';
 import { BatchAppender } from './batch-appender';
 import { EventStoreConnection, type CallAttempt } from './eventstore-connection';
+import { oncePerTurn } from './once-per-turn';
 import { parsedEvent, unparsedEvent, type StoredText } from './stored-text';
 import { subscribeToText } from './text-subscription';
 
@@ -38,12 +38,7 @@ export class EventStoreLog extends EventLog {
   private readonly batches: BatchAppender;
   private readonly inFlight = new Map<string, Promise<Position>>();
 
-  /** All who ask in one turn of the event loop share a read. */
-  private readonly lastPositions = new DataLoader(
-    async (askers: readonly unknown[]) =>
-      Array<Position | undefined>(askers.length).fill(await this.readLastPosition()),
-    { cache: false, batchScheduleFn: setImmediate },
-  );
+  private readonly sharedLastPosition = oncePerTurn(() => this.readLastPosition());
 
   constructor(
     url: string,
@@ -131,7 +126,7 @@ export class EventStoreLog extends EventLog {
   }
 
   lastPosition(): Promise<Position | undefined> {
-    return this.lastPositions.load('last');
+    return this.sharedLastPosition();
   }
 
   async *subscribe(after: Position | undefined, signal: AbortSignal): AsyncGenerator<RecordedEvent> {

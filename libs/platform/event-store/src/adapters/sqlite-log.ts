@@ -13,6 +13,7 @@ import {
   type RecordedEvent,
   type Slice,
 } from '../event-log';
+import { oncePerTurn } from './once-per-turn';
 import { openEventsFile } from './sqlite-file';
 import { SqliteThread } from './sqlite-thread';
 import type { Read, Row, Rows } from './sqlite-worker';
@@ -43,10 +44,7 @@ export class SqliteLog extends EventLog {
     maxBatchSize: READS_AT_ONCE,
   });
 
-  private readonly lastRows = new DataLoader(
-    async (askers: readonly unknown[]) => Array<number | null>(askers.length).fill(await this.reader.call('lastRow')),
-    EACH_TURN,
-  );
+  private readonly lastRow = oncePerTurn(() => this.reader.call('lastRow'));
 
   /** With `isLazy`, a subscription's events are parsed only if they are used. */
   constructor(
@@ -84,7 +82,7 @@ export class SqliteLog extends EventLog {
   }
 
   async lastPosition(): Promise<Position | undefined> {
-    const row = await this.lastRows.load('last');
+    const row = await this.lastRow();
     return row === null ? undefined : toPosition(row);
   }
 
