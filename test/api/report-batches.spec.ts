@@ -110,7 +110,7 @@ it("lets a run's token report only for that run", async () => {
   expect(await spentBy(scout)).toBe(1);
 });
 
-it('audits what a batch was forbidden once for each agent and cause, under that agent', async () => {
+it('logs what a batch was forbidden, and audits it once for each agent and cause, under that agent', async () => {
   const other = await admin.createAgent({ name: 'other' });
   const { id, runToken } = await ok(admin.post(`/v1/agents/${scout.id}/runs`, {}));
   const reports = [on(scout, 'another'), on(scout, id), on({ id: '@other' }, id), on(scout, 'a-third')];
@@ -119,6 +119,9 @@ it('audits what a batch was forbidden once for each agent and cause, under that 
     { agentId: other.id, data: { status: 403, code: 'agent_token_not_accepted' } },
     { agentId: scout.id, data: { status: 403, code: 'run_token_not_accepted' } },
   ]);
+  expect(muster.logLines.map((line) => JSON.parse(line))).toContainEqual(
+    expect.objectContaining({ msg: 'refused', route: '/v1/run-reports', code: 'run_token_not_accepted', items: 3 }),
+  );
 });
 
 it("hides another workspace's agents", async () => {

@@ -147,7 +147,7 @@ function limitBodyTime(request: FastifyRequest): void {
 }
 
 function record(request: FastifyRequest, reply: FastifyReply, { logger, metrics }: Platform): void {
-  const { statusCode: status, elapsedTime, failure } = reply;
+  const { statusCode: status, elapsedTime, failure, forbiddenItems } = reply;
   const { method, correlationId } = request;
   const route = routeOf(request);
   metrics.requests.observe({ method, route, status }, elapsedTime / 1000);
@@ -155,7 +155,9 @@ function record(request: FastifyRequest, reply: FastifyReply, { logger, metrics 
 
   const { workspaceId, actor } = request.caller ?? { workspaceId: undefined, actor: request.signedIn?.actor };
   const fields = { method, route, status, ms: Math.round(elapsedTime), correlationId, workspaceId, actor: actor?.id };
-  if (!failure) logger.debug(fields, 'answered');
+  if (forbiddenItems)
+    logger.info({ ...fields, code: forbiddenItems[0]?.code, items: forbiddenItems.length }, 'refused');
+  else if (!failure) logger.debug(fields, 'answered');
   else if (failure.cause instanceof SignInFailed)
     logger.warn({ ...fields, code: failure.code, cause: failure.cause.reason }, 'a sign-in failed');
   else if (failure.code === 'invalid_token')
