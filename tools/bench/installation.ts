@@ -5,6 +5,7 @@ import { connect, type Muster } from '@muster/client';
 import { Keyring, type EventLog, type Snapshot } from '@muster/event-store';
 import { DataFolder, LOCAL_ADMIN } from '@muster/local-stack';
 import { createLogger } from '@muster/logging';
+import type { Readiness } from '@muster/observability';
 import { MongoSnapshotStore } from '@muster/projections';
 import { openLogAt, type LogAddress } from './log-address';
 import type { Stats } from './stats';
@@ -48,9 +49,16 @@ export class Installation {
     };
     this.server = await this.stack.serve('apps/api/src/main.js', 'Muster is at', settings, nodeFlags);
     this.client = connect({ url: this.server.url, token: this.stack.token, retries: 0 });
-    // Muster also gives its address, unready, if a store is too busy to answer a probe.
-    while (!(await fetch(`${this.server.url}/health/ready`)).ok) await sleep(1_000);
+    while (!(await this.isReady())) await sleep(1_000);
     return performance.now() - began;
+  }
+
+  /** Muster also gives its address, unready, if a projector has failed or a store is too busy to answer a probe. */
+  private async isReady(): Promise<boolean> {
+    const { status, projections } = (await (await fetch(`${this.server.url}/health/ready`)).json()) as Readiness;
+    const failed = projections.find(({ state }) => state === 'failed');
+    if (failed) throw new Error(`The projection ${failed.name} has failed.`);
+    return status === 'ready';
   }
 
   async restart(): Promise<number> {
