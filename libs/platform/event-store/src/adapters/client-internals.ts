@@ -8,7 +8,7 @@ interface ClientInternals {
     name: string,
     open: (streams: StreamsClient) => Call,
   ): () => Promise<Call>;
-  callArguments(options: BaseOptions, call: object): Parameters<StreamsClient['batchAppend']>;
+  callArguments(options: BaseOptions, call: object): Required<Parameters<StreamsClient['batchAppend']>>;
 }
 
 export function internalsOf(client: EventStoreDBClient): ClientInternals {

@@ -1,10 +1,8 @@
-import type { Writable } from 'node:stream';
 import * as esdb from '@eventstore/db-client';
 import { append as plainAppend } from '@eventstore/db-client/dist/streams/appendToStream/append';
 import {
   encodeAppend,
   EventLog,
-  parsePosition,
   LOG_TIMEOUT_MS,
   logUnavailable,
   MAX_APPEND_BYTES,
@@ -22,15 +20,9 @@ import { IDENTITY_STREAM } from '../log-identity';
 import { BatchAppender } from './batch-appender';
 import { EventStoreConnection, type CallAttempt } from './eventstore-connection';
 import { oncePerTurn } from './once-per-turn';
-import { parsedEvent, unparsedEvent, type StoredText } from './stored-text';
-import { subscribeToText } from './text-subscription';
-
-const BYTES_PER_KEY = 16;
-
-interface Call<Event> extends AsyncIterable<{ event?: Event }> {
-  on(event: 'error', listener: () => void): unknown;
-  destroy(error: Error): unknown;
-}
+import { readEvents } from './read-call';
+import { allRequest, streamRequest, subscriptionRequest } from './read-requests';
+import { parsedEvent, unparsedEvent, type ParseEvent, type StoredText } from './stored-text';
 
 /** The production log. With a `prefix` on every stream's name, several installations can share a server. */
 export class EventStoreLog extends EventLog {
@@ -73,20 +65,13 @@ export class EventStoreLog extends EventLog {
     }
   }
 
-  readStream(stream: string, { from, limit, backwards }: ReadOptions<number>): Promise<Slice> {
-    const { client, callOptions } = this.connection;
-    const fromRevision = from === undefined ? edge(backwards) : BigInt(from);
-    const options = { ...callOptions, fromRevision, maxCount: limit, direction: direction(backwards) };
+  readStream(stream: string, options: ReadOptions<number>): Promise<Slice> {
+    const request = streamRequest(this.prefix + stream, options);
     return this.connection.call(async (attempt) => {
-      const slice = new SliceBuilder(limit);
-      const read = client.readStream(this.prefix + stream, options);
-      try {
-        for await (const record of records(read, () => read.cancel(), attempt)) {
-          slice.add(this.toEvent(record));
-          if (slice.isOverSize) break;
-        }
-      } catch (error) {
-        if (!(error instanceof esdb.StreamNotFoundError)) throw error;
+      const slice = new SliceBuilder(options.limit);
+      for await (const text of readEvents(this.connection, request, attempt)) {
+        slice.add(this.toEvent(text));
+        if (slice.isOverSize) break;
       }
       return slice.build();
     });
@@ -130,16 +115,14 @@ export class EventStoreLog extends EventLog {
   }
 
   async *subscribe(after: Position | undefined, signal: AbortSignal): AsyncGenerator<RecordedEvent> {
-    const { client, callOptions } = this.connection;
     const attempt: CallAttempt = {};
     const abandon = (): unknown => attempt.onAbandoned?.();
     signal.addEventListener('abort', abandon);
     try {
       signal.throwIfAborted();
-      const subscription = subscribeToText(client, callOptions, after, this.prefix);
       const parse = this.isLazy ? unparsedEvent : parsedEvent;
-      for await (const text of records<StoredText>(subscription, () => subscription.unsubscribe(), attempt)) {
-        if (this.isOurs(text.stream)) yield parse({ ...text, stream: text.stream.slice(this.prefix.length) });
+      for await (const text of readEvents(this.connection, subscriptionRequest(after, this.prefix), attempt)) {
+        if (this.isOurs(text.stream)) yield this.toEvent(text, parse);
       }
     } catch (error) {
       if (!signal.aborted) throw logUnavailable(error);
@@ -191,25 +174,18 @@ export class EventStoreLog extends EventLog {
   }
 
   private async scan(
-    { from, limit, backwards }: ReadOptions<Position>,
+    options: ReadOptions<Position>,
     attempt: CallAttempt,
   ): Promise<{ found: { position: Position; event?: RecordedEvent }[]; ended: boolean }> {
-    const { client, callOptions } = this.connection;
-    const read = client.readAll({
-      ...callOptions,
-      fromPosition: from === undefined ? edge(backwards) : parsePosition(from),
-      direction: direction(backwards),
-      maxCount: limit,
-    });
     const found = [];
     const ours = new SliceBuilder(Infinity);
-    for await (const record of records(read, () => read.cancel(), attempt)) {
-      const event = this.isOurs(record.streamId) ? this.toEvent(record) : undefined;
-      found.push({ position: positionOf(record), event });
+    for await (const text of readEvents(this.connection, allRequest(options), attempt)) {
+      const event = this.isOurs(text.stream) ? this.toEvent(text) : undefined;
+      found.push({ position: text.position, event });
       if (event) ours.add(event);
       if (ours.full) return { found, ended: false };
     }
-    return { found, ended: found.length < limit };
+    return { found, ended: found.length < options.limit };
   }
 
   /** The server returns no position when it recognises a duplicate append, so read the stream to find it. */
@@ -224,64 +200,12 @@ export class EventStoreLog extends EventLog {
     return streamId.startsWith(this.prefix) && !streamId.startsWith('$');
   }
 
-  private toEvent(record: esdb.RecordedEvent): RecordedEvent {
-    const { id, type, data, metadata } = record;
-    return {
-      id,
-      type,
-      data,
-      metadata,
-      stream: record.streamId.slice(this.prefix.length),
-      revision: Number(record.revision),
-      position: positionOf(record),
-      bytes: roughBytes(data) + roughBytes(metadata),
-    };
+  private toEvent(text: StoredText, parse: ParseEvent = parsedEvent): RecordedEvent {
+    return parse({ ...text, stream: text.stream.slice(this.prefix.length) });
   }
-}
-
-/** Iterates a call with back-pressure. The client leaves a call open on `break`, and hangs on a cancelled one. */
-async function* records<Event>(
-  call: Call<Event>,
-  cancel: () => Promise<void>,
-  attempt: CallAttempt,
-): AsyncGenerator<Event> {
-  attempt.onAbandoned = () => call.destroy(new Error('The call was abandoned.'));
-  call.on('error', () => undefined);
-  // Cancelling does nothing to a call that has finished. The client keeps it, and cannot close, until it is drained.
-  (call as unknown as Writable).on('unpipe', (source) => source.resume());
-  let ended = false;
-  try {
-    for await (const { event } of call) {
-      attempt.onData?.();
-      if (event) yield event;
-    }
-    ended = true;
-  } finally {
-    if (!ended) cancel().catch(() => undefined);
-  }
-}
-
-/** The client does not say how large a record was, and writing it out again costs as much as reading it. */
-function roughBytes(value: unknown): number {
-  if (typeof value === 'string') return value.length;
-  if (typeof value !== 'object' || value === null) return 0;
-  return Object.values(value).reduce<number>((sum, member) => sum + BYTES_PER_KEY + roughBytes(member), 0);
-}
-
-function positionOf({ position, streamId }: esdb.RecordedEvent): Position {
-  if (!position) throw new Error(`The server gave no position for an event of ${streamId}.`);
-  return toPosition(position.commit, position.prepare);
 }
 
 /** A position inside a record comes from a bad cursor, so it is not an outage. */
 function isBadPosition(error: unknown): boolean {
   return error instanceof esdb.UnknownError && error.message.includes('InvalidPosition');
-}
-
-function edge(backwards = false): typeof esdb.START | typeof esdb.END {
-  return backwards ? esdb.END : esdb.START;
-}
-
-function direction(backwards = false): esdb.Direction {
-  return backwards ? esdb.BACKWARDS : esdb.FORWARDS;
 }
