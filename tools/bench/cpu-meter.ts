@@ -36,11 +36,16 @@ export class CpuMeter {
   }
 
   private times(server: number | undefined): number[] {
-    const [main, whole] = server ? [timeOf(`${server}/task/${server}`), timeOf(server)] : [0, 0];
+    const [main, whole] = server ? [mainThreadTime(server), timeOf(server)] : [0, 0];
     const known = [main, whole - main, timeOf(this.mongodPid), timeOf(process.pid)];
     const busy = 1_000 * sum(cpus().map(({ times }) => times.user + times.nice + times.sys + times.irq));
     return [...known, busy - sum(known)];
   }
+}
+
+/** In µs, since the process began. */
+export function mainThreadTime(pid: number): number {
+  return timeOf(`${pid}/task/${pid}`);
 }
 
 function timeOf(task: number | string): number {

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { sleep } from '@muster/async';
 import { connect, type Muster } from '@muster/client';
+import type { ProcessRole } from '@muster/config';
 import { Keyring, type EventLog, type Snapshot } from '@muster/event-store';
 import { DataFolder, LOCAL_ADMIN } from '@muster/local-stack';
 import { createLogger } from '@muster/logging';
@@ -35,9 +36,18 @@ export class Installation {
   }
 
   /** Gives the milliseconds until it is ready. */
-  async start(nodeFlags: string[] = []): Promise<number> {
+  async start({ role, nodeFlags }: { role?: ProcessRole; nodeFlags?: string[] } = {}): Promise<number> {
     const began = performance.now();
+    this.server = await this.addProcess(role, nodeFlags);
+    this.client = connect({ url: this.server.url, token: this.stack.token, retries: 0 });
+    while (!(await this.isReady())) await sleep(1_000);
+    return performance.now() - began;
+  }
+
+  /** Without a role, the process has them all. */
+  addProcess(role?: ProcessRole, nodeFlags: string[] = []): Promise<Server> {
     const settings = {
+      MUSTER_ROLES: role,
       MUSTER_DATA_DIR: join(this.stack.folder, this.name),
       MUSTER_ADMINS: LOCAL_ADMIN.subject,
       MUSTER_KEYS: this.key,
@@ -47,10 +57,7 @@ export class Installation {
       EVENTSTORE_STREAM_PREFIX: `${this.name}.`,
       LOG_LEVEL: 'warn',
     };
-    this.server = await this.stack.serve('apps/api/src/main.js', 'Muster is at', settings, nodeFlags);
-    this.client = connect({ url: this.server.url, token: this.stack.token, retries: 0 });
-    while (!(await this.isReady())) await sleep(1_000);
-    return performance.now() - began;
+    return this.stack.serve('apps/api/src/main.js', 'Muster is at', settings, nodeFlags);
   }
 
   /** Muster also gives its address, unready, if a projector has failed or a store is too busy to answer a probe. */

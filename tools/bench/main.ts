@@ -9,6 +9,7 @@ import { growth } from './growth';
 import { holds } from './holds';
 import { longStreams } from './long-streams';
 import { manyAgents } from './many-agents';
+import { roles } from './roles';
 import { sideBySide } from './side-by-side';
 import { soak } from './soak';
 import { Stack } from './stack';
@@ -26,6 +27,7 @@ const PARTS = {
   'side-by-side': sideBySide,
   growth,
   soak,
+  roles,
   'many-agents': manyAgents,
   ceilings,
   holds,

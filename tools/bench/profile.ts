@@ -63,7 +63,8 @@ export class Profile {
     if (!this.meter) return;
     const [{ folder }, file] = [this.stack, 'samples.json'];
     await muster.server.stop();
-    await work(() => muster.start(['--cpu-prof', `--cpu-prof-dir=${folder}`, `--cpu-prof-name=${file}`]));
+    const nodeFlags = ['--cpu-prof', `--cpu-prof-dir=${folder}`, `--cpu-prof-name=${file}`];
+    await work(() => muster.start({ nodeFlags }));
     await muster.server.stop();
     this.samples.take(join(folder, file));
   }
