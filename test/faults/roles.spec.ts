@@ -2,7 +2,7 @@ import { newWorkspace, ok } from '../support/api';
 import { cli, MusterProcess } from '../support/process';
 import { eventually, newInstallation } from '../support/services';
 
-// These tests follow one installation that has no reactor, in order.
+// These tests follow one installation, in order. No reactor stays up.
 
 const settings = newInstallation();
 const start = (MUSTER_ROLES, more) => MusterProcess.start({ ...settings, MUSTER_ROLES, ...more });
@@ -23,6 +23,13 @@ it('is ready though no process runs the reactors', async () => {
     { projections: expect.arrayContaining([expect.objectContaining({ name: 'budget-stops', state: 'building' })]) },
   ]);
   await later.kill();
+}, 60_000);
+
+it('leaves the seal at shutdown to a reactor', async () => {
+  await (await start('api')).kill();
+  expect(await admin.list('audit/seals')).toEqual([]);
+  await (await start('reactor')).kill();
+  await eventually(async () => expect(await admin.list('audit/seals')).toHaveLength(1));
 }, 60_000);
 
 it('serves lists all through a change of the number of partitions', async () => {

@@ -1,4 +1,5 @@
 import { mapConcurrently, withTimeout } from '@muster/async';
+import { Settings } from '@muster/config';
 import { Clock, IdGenerator, messageOf, Refused, type Origin } from '@muster/domain';
 import { UndecodableEvent } from '@muster/event-store';
 import { Logger } from '@muster/logging';
@@ -26,6 +27,7 @@ export class SealJob extends PeriodicJob implements OnApplicationShutdown {
     private readonly tree: HistoryTree,
     private readonly clock: Clock,
     private readonly logger: Logger,
+    private readonly settings: Settings,
     ids: IdGenerator,
   ) {
     super(ids);
@@ -41,6 +43,7 @@ export class SealJob extends PeriodicJob implements OnApplicationShutdown {
 
   async onApplicationShutdown(): Promise<void> {
     this.stopping.abort();
+    if (!this.settings.roles.includes('reactor')) return;
     const ended = AbortSignal.timeout(SHUTDOWN_MS);
     const sealAll = async (): Promise<void> => {
       const changed = await this.tree.unsealedSince(END_OF_TIME);
