@@ -1,6 +1,7 @@
 import { activityStream, type ActivityEvent } from '@muster/activity';
 import { streamName, type AgentKey, type StoredEvent } from '@muster/domain';
-import { chainEvent, NO_STREAM, type ChainEnd, type EventLog } from '@muster/event-store';
+import { chainEvent, isLogOutage, NO_STREAM, type ChainEnd, type EventLog } from '@muster/event-store';
+import pRetry from 'p-retry';
 import { v7 as uuidV7 } from 'uuid';
 
 const RUNNER = { kind: 'service', id: 'runner', name: 'Runner' } as const;
@@ -21,7 +22,11 @@ export class ActivityWriter {
       end = { stream, revision: stored.revision, hash: stored.metadata.hash };
       return stored;
     });
-    await this.log.append({ stream, expectedRevision, events });
+    // A short stall of the log should not end a long fill. The same ids are stored once.
+    await pRetry(() => this.log.append({ stream, expectedRevision, events }), {
+      retries: 3,
+      shouldRetry: ({ error }) => isLogOutage(error),
+    });
     this.ends.set(stream, end);
     return events;
   }
