@@ -34,6 +34,7 @@ const MAX_PATH_PART = 10_000;
 const BODY_TIMEOUT_MS = 60_000;
 
 const SERVED_IN_ANY_ROLE = ['/health/live', '/health/ready', '/metrics'];
+const NOT_AN_API = 'This process serves no API. Use the address of one whose MUSTER_ROLES has the api role.';
 
 export async function createHttpServer(platform: Platform): Promise<NestFastifyApplication> {
   const adapter = new FastifyAdapter({
@@ -86,7 +87,7 @@ function addHooks(fastify: FastifyInstance, platform: Platform): void {
     begin(request, reply);
     limitBodyTime(request);
     if (isApi || SERVED_IN_ANY_ROLE.includes(routeOf(request))) done();
-    else sendProblem(reply, new Refused('not_found', 'not_an_api_process', 'MUSTER_ROLES of this process lacks api.'));
+    else sendProblem(reply, new Refused('not_found', 'not_an_api_process', NOT_AN_API));
   });
   fastify.addHook('onSend', (request, reply, payload, done) => {
     // Release now, because the response may be a stream that stays open.

@@ -4,27 +4,17 @@ import { LOCAL_ADMIN, SECRETS_FILE } from '@muster/local-stack';
 import { CommandBus } from '@nestjs/cqrs';
 import type { Muster } from './start';
 
-export async function welcome({ url, app, platform }: Muster): Promise<string> {
-  const { localProvider, folder, ids, settings } = platform;
+export async function welcome(muster: Muster): Promise<string> {
+  const { url, platform } = muster;
+  const { localProvider, folder, settings } = platform;
+  // In any role, because the processes that start beside this one have no local provider.
+  const workspaceId = localProvider && (await ensureLocalWorkspace(muster));
   if (!settings.roles.includes('api'))
     return `Muster is at ${url}, as ${settings.roles.join(' and ')}, and serves only /health and /metrics`;
   const headline = `Muster is at ${url}, with the console at / and the API's reference at /docs`;
-  if (!localProvider) return headline;
+  if (!workspaceId) return headline;
 
-  const workspaces = await app.get(MembershipService).allWorkspaces();
-  if (workspaces.length === 0) {
-    const actor = { kind: 'human', id: LOCAL_ADMIN.subject, name: LOCAL_ADMIN.name } as const;
-    const start = ids.next();
-    await app.get(CommandBus).execute(
-      new CreateWorkspace({
-        origin: { actor, correlationId: start, causationId: start },
-        workspaceId: FIRST_WORKSPACE,
-        name: 'Default',
-      }),
-    );
-  }
   const token = folder.read(ADMIN_TOKEN_FILE) ?? '';
-  const workspaceId = workspaces.find(({ members }) => members.has(LOCAL_ADMIN.subject))?.id ?? FIRST_WORKSPACE;
   return [
     headline,
     '',
@@ -33,4 +23,21 @@ export async function welcome({ url, app, platform }: Muster): Promise<string> {
     '',
     `  curl ${url}/v1/admin/agents -H 'X-Workspace-Id: ${workspaceId}' -H 'Authorization: Bearer ${token}'`,
   ].join('\n');
+}
+
+/** Gives the id of the local admin's workspace, and creates the first one if the installation has none. */
+async function ensureLocalWorkspace({ app, platform }: Muster): Promise<string> {
+  const workspaces = await app.get(MembershipService).allWorkspaces();
+  if (workspaces.length === 0) {
+    const actor = { kind: 'human', id: LOCAL_ADMIN.subject, name: LOCAL_ADMIN.name } as const;
+    const start = platform.ids.next();
+    await app.get(CommandBus).execute(
+      new CreateWorkspace({
+        origin: { actor, correlationId: start, causationId: start },
+        workspaceId: FIRST_WORKSPACE,
+        name: 'Default',
+      }),
+    );
+  }
+  return workspaces.find(({ members }) => members.has(LOCAL_ADMIN.subject))?.id ?? FIRST_WORKSPACE;
 }
