@@ -33,7 +33,11 @@ describe('by itself, Muster seals', () => {
     await eventually(() => expect(endpoint.taken).toHaveLength(1));
     const [{ data: witnessed }] = await readFeed(admin, { types: 'SealIssued' });
     expect([await seals(), endpoint.taken[0].data]).toEqual([[witnessed], witnessed]);
-    await eventually(async () => expect((await muster.events()).at(-1).type).toBe('DeliveryAttempted'));
+    // The hour also makes the check of the webhook's secret due, and the two come in either order.
+    await eventually(async () => {
+      const types = (await muster.events()).map(({ type }) => type);
+      expect(types).toEqual(expect.arrayContaining(['DeliveryAttempted', 'SecretChecked']));
+    });
     await untilQuiet(muster.url);
     expect(await (await collection('heads')).findOne({ _id: admin.workspaceId })).toMatchObject({
       unsealedSince: null,
